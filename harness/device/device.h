@@ -1,0 +1,114 @@
+// What the runner needs from anything that can compile and run a kernel.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "reference/errors.h"
+#include "reference/format.h"
+#include "reference/mode.h"
+#include "reference/version.h"
+#include "suites/case.h"
+
+namespace ulpgate {
+
+// The compiler rejected the source; the message holds its log.
+struct CompileError : RunError {
+  using RunError::RunError;
+};
+
+struct SourceFile {
+  std::string name;
+  std::string text;
+};
+
+struct Source {
+  SourceFile main;
+  std::vector<SourceFile> headers;  // Found by #include before the toolkit's.
+  std::vector<std::string> include_directories;
+  Mode mode = Mode::standard;
+};
+
+// The encodings first, first + stride, ... Describing inputs this way lets a GPU write a sweep's
+// inputs itself, which halves the traffic on the bus.
+struct Ramp {
+  Bits first = 0;
+  Bits stride = 0;
+  std::size_t count = 1;
+};
+
+struct InputColumn {
+  std::size_t element_bytes = 0;
+  std::vector<Ramp> ramps;  // Their counts add up to the launch's.
+};
+
+// Writes the column's elements, little-endian and packed.
+void expand(const InputColumn& column, std::byte* out);
+
+// A kernel's parameters are a pointer for each input column, a pointer for each result column,
+// and `unsigned count`. It is launched on at least `count` threads, in blocks of kBlockThreads.
+inline constexpr unsigned kBlockThreads = 256;
+
+struct Launch {
+  std::size_t count = 0;
+  std::vector<InputColumn> inputs;
+  std::vector<std::size_t> result_bytes;  // Of one element of each result column.
+  std::byte poison{0xa5};                 // Every result byte holds this before the kernel runs.
+  // Only for a kernel that uses_nominal_sfu(): each thread gets its own pseudo-random SFU errors,
+  // within the unit's documented tolerance.
+  bool nudge_sfu = false;
+};
+
+using ResultColumns = std::vector<std::span<const std::byte>>;
+
+class Kernel {
+ public:
+  virtual ~Kernel() = default;
+  // Whether its results depend on an SFU profile that is not the hardware's.
+  virtual bool uses_nominal_sfu() const { return false; }
+};
+
+class Module {
+ public:
+  virtual ~Module() = default;
+  // The kernel keeps its module alive. A fault in one kernel does not spoil the others.
+  virtual std::unique_ptr<Kernel> kernel(const std::string& name) = 0;
+};
+
+// Buffers and a stream for one launch at a time, used by one thread at a time.
+class Queue {
+ public:
+  virtual ~Queue() = default;
+  // May return before the work is done. Both arguments outlive the call to finish().
+  virtual void start(const Kernel& kernel, const Launch& launch) = 0;
+  // Waits. The columns are aligned to 64 bytes, and valid until the next start().
+  virtual ResultColumns finish() = 0;
+};
+
+struct DeviceInfo {
+  std::string kind;  // "cpu" or "cuda"
+  std::string name;  // The GPU, or the host's processor.
+  Language language = Language::cuda;
+  int architecture = 0;   // 90 for sm_90.
+  std::string toolchain;  // "NVRTC 13.0.88"
+  Version toolkit;
+  std::optional<Version> driver;
+  std::string code_path;          // "cubin", "jit" or "ptx"
+  std::string sfu_profile;        // Empty on a GPU.
+  std::size_t launch_inputs = 0;  // The best size for a launch: a power of two, 2^12 to 2^20.
+};
+
+// Every member may be called from several threads at once, and throws RunError when it fails.
+class Device {
+ public:
+  virtual ~Device() = default;
+  virtual const DeviceInfo& info() const = 0;
+  virtual std::unique_ptr<Module> build(const Source& source) = 0;
+  virtual std::unique_ptr<Queue> make_queue() = 0;
+};
+
+}  // namespace ulpgate

@@ -1,0 +1,110 @@
+#include "reference/bound.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace ulpgate {
+namespace {
+
+double coordinate(const Region& region, const Point& arguments) {
+  const double value = arguments[region.argument];
+  return region.of_magnitude ? std::abs(value) : value;
+}
+
+std::string describe(const Tolerance& tolerance) {
+  if (tolerance.steps == kInfinity) return "unbounded";
+  std::vector<std::string> parts;
+  if (tolerance.steps > 0) {
+    parts.push_back(fmt::format("{} step{}", tolerance.steps, tolerance.steps == 1 ? "" : "s"));
+  }
+  if (tolerance.ulp > 0) parts.push_back(fmt::format("{} ulp", tolerance.ulp));
+  if (tolerance.absolute > 0) parts.push_back(fmt::format("absolute {:.6g}", tolerance.absolute));
+  if (tolerance.relative > 0) parts.push_back(fmt::format("relative {:.6g}", tolerance.relative));
+  return parts.empty() ? "0 steps" : fmt::format("{}", fmt::join(parts, " or "));
+}
+
+std::string describe(const Region& region) {
+  constexpr std::string_view kNames = "xyzwabcd";
+  const char letter = kNames[region.argument];
+  const std::string name = region.of_magnitude ? fmt::format("|{}|", letter) : std::string{letter};
+  const auto [low, high] = region.interval;
+  if (high == kInfinity) return fmt::format("{} >= {}", name, low);
+  if (low == -kInfinity) return fmt::format("{} <= {}", name, high);
+  return fmt::format("{} <= {} <= {}", low, name, high);
+}
+
+}  // namespace
+
+Bound resolve(const Bound& bound, const Version& toolkit, Mode mode) {
+  Bound resolved;
+  for (const Clause& clause : bound) {
+    if (clause.before && toolkit >= *clause.before) continue;
+    if (!clause.modes.empty() && std::ranges::count(clause.modes, mode) == 0) continue;
+    resolved.push_back(clause);
+    if (clause.where.empty()) break;
+  }
+  return resolved;
+}
+
+bool contains(const std::vector<Region>& regions, const Point& arguments) {
+  return std::ranges::all_of(regions, [&](const Region& region) {
+    const double value = coordinate(region, arguments);
+    return region.interval.low <= value && value <= region.interval.high;
+  });
+}
+
+const Clause* clause_at(const Bound& bound, const Point& arguments) {
+  const auto found = std::ranges::find_if(
+      bound, [&](const Clause& clause) { return contains(clause.where, arguments); });
+  return found == bound.end() ? nullptr : &*found;
+}
+
+Tolerance tolerance_at(const Bound& bound, const Point& arguments) {
+  const Clause* clause = clause_at(bound, arguments);
+  if (clause == nullptr) return {};
+  return clause->formula ? clause->formula->at(arguments) : clause->tolerance;
+}
+
+Tolerance tolerance_over(const Bound& bound, const Point& first, const Point& last) {
+  for (const Clause& clause : bound) {
+    const bool disjoint = std::ranges::any_of(clause.where, [&](const Region& region) {
+      const double a = coordinate(region, first);
+      const double b = coordinate(region, last);
+      return std::max(a, b) < region.interval.low || std::min(a, b) > region.interval.high;
+    });
+    if (disjoint) continue;
+    const bool covers = contains(clause.where, first) && contains(clause.where, last);
+    return covers && !clause.formula ? clause.tolerance : Tolerance{};
+  }
+  return {};
+}
+
+std::string describe(const Clause& clause) {
+  std::string text = clause.formula ? clause.formula->text : describe(clause.tolerance);
+  std::string_view joint = " for ";
+  for (const Region& region : clause.where) {
+    text.append(joint).append(describe(region));
+    joint = " and ";
+  }
+  return text;
+}
+
+std::string describe(const Bound& bound) {
+  std::string text;
+  for (const Clause& clause : bound) {
+    text.append(text.empty() ? "" : ", else ").append(describe(clause));
+  }
+  return text;
+}
+
+std::string describe_sources(const Bound& bound) {
+  std::vector<std::string_view> sources;
+  for (const Clause& clause : bound) {
+    if (std::ranges::count(sources, clause.source) == 0) sources.emplace_back(clause.source);
+  }
+  return fmt::format("{}", fmt::join(sources, "; "));
+}
+
+}  // namespace ulpgate

@@ -1,0 +1,80 @@
+// What a run found, as it is stored and reported.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ulpgate {
+
+enum class Verdict : std::uint8_t { pass, fail, xfail, xpass, inconclusive, skip, error };
+
+// One judged input. Values are in exact_text form, one for each scalar.
+struct Witness {
+  std::vector<std::string> inputs;
+  std::vector<std::string> got;
+  std::vector<std::string> want;
+  std::uint64_t index = 0;  // In the case's sequence of inputs.
+  std::uint64_t steps = 0;
+  double ulp = 0;
+  bool failed = false;
+  bool expected = false;  // An expectation covers the failure.
+  // "NaN", "infinity" or "sign of zero" if that is what is wrong; then steps and ulp mean nothing.
+  std::string wrong_special;
+  std::string bound;  // The clause that applies to this input.
+  std::string source;
+};
+
+struct CaseRecord {
+  std::string id;
+  std::string mode;
+  Verdict verdict = Verdict::error;
+  // Why it was skipped, could not run or is inconclusive; or the expectation's reason.
+  std::string reason;
+  std::string callable;
+  std::vector<std::string> argument_formats;
+  std::vector<std::string> result_formats;
+  std::string bound;
+  std::string source;
+  // "sampled"; "exhaustive" for every input (in the range, if there is one); "listed" for a
+  // regression's own inputs or the user's.
+  std::string coverage;
+  bool nominal_sfu = false;
+
+  std::uint64_t checked = 0;
+  std::uint64_t failed = 0;
+  std::uint64_t wrong_special = 0;  // Part of `failed`.
+  std::uint64_t incorrectly_rounded = 0;
+  std::uint64_t max_steps = 0;
+  double max_ulp = 0;
+  // Results that are 0, 1, 2, 3-4, 5-8, ... steps off, without trailing zeros or wrong specials.
+  std::vector<std::uint64_t> steps_histogram;
+  std::uint64_t digest = 0;  // A sum, so that parts merge; stored as 16 hex digits.
+  double seconds = 0;
+  std::optional<Witness> worst;
+};
+
+struct Environment {
+  std::string ulpgate;  // Its version.
+  std::string device;   // "cpu" or "cuda"
+  std::string device_name;
+  std::string architecture;
+  std::string toolchain;
+  std::string driver;
+  std::string code_path;
+  std::string sfu_profile;
+  std::string implementation;  // The --impl argument.
+  std::string depth;
+  std::string range;
+  std::string judge;
+  std::uint64_t seed = 0;
+  int input_generator = 0;  // Changes whenever a seed would give other inputs.
+};
+
+struct RunRecord {
+  Environment environment;
+  std::vector<CaseRecord> cases;
+};
+
+}  // namespace ulpgate

@@ -1,0 +1,24 @@
+// Every case that ulpgate ships, and how selectors pick from them.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "suites/case.h"
+
+namespace ulpgate {
+
+// Sorted by id.
+const std::vector<Case>& catalog();
+
+// A selector is an id, its leading components, a glob, or a callable's name.
+bool matches(std::string_view selector, const Case& candidate);
+
+// The cases that any selector matches, in order; all of them if there is no selector. Throws
+// UsageError, naming the nearest ids, for a selector that matches nothing.
+std::vector<const Case*> select(std::span<const Case> cases,
+                                std::span<const std::string> selectors);
+
+}  // namespace ulpgate
