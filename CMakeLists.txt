@@ -17,6 +17,6 @@ include(cmake/Folders.cmake)
 ulpgate_folder(reference USES PkgConfig::mpfr fmt::fmt PkgConfig::hwy)
 ulpgate_folder(suites USES ulpgate_reference)
 ulpgate_folder(reports USES ulpgate_reference nlohmann_json::nlohmann_json
-                            tomlplusplus::tomlplusplus)
+                            tomlplusplus::tomlplusplus pugixml::pugixml)
 ulpgate_folder(harness USES ulpgate_suites ulpgate_reports TBB::tbb PkgConfig::xxhash CLI11::CLI11
                             ${CMAKE_DL_LIBS})

@@ -38,7 +38,8 @@ function(ulpgate_folder folder)
   file(GLOB_RECURSE tests CONFIGURE_DEPENDS "${root}/*_test.cpp")
   file(GLOB_RECURSE benchmarks CONFIGURE_DEPENDS "${root}/*_bench.cpp")
   file(GLOB_RECURSE embedded CONFIGURE_DEPENDS
-       "${root}/*.cu" "${root}/*.cuh" "${root}/*.cl" "${root}/*.toml" "${root}/*.sfu")
+       "${root}/*.cu" "${root}/*.cuh" "${root}/*.cl" "${root}/*.toml" "${root}/*.sfu"
+       "${root}/*.html" "${root}/*.css" "${root}/*.js")
   list(FILTER sources EXCLUDE REGEX "(_test|_bench|main)\\.cpp$|/${folder}/(.*/)?testing/")
   list(FILTER embedded EXCLUDE REGEX "/${folder}/(.*/)?testing/")
 

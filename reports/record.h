@@ -4,11 +4,15 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace ulpgate {
 
 enum class Verdict : std::uint8_t { pass, fail, xfail, xpass, inconclusive, skip, error };
+
+std::string_view name_of(Verdict verdict);
+Verdict parse_verdict(std::string_view name);  // Throws UsageError.
 
 // One judged input. Values are in exact_text form, one for each scalar.
 struct Witness {
@@ -24,6 +28,16 @@ struct Witness {
   std::string wrong_special;
   std::string bound;  // The clause that applies to this input.
   std::string source;
+};
+
+// The order that picks `worst`: failures first, then the largest error, then the lowest index.
+bool is_worse(const Witness& a, const Witness& b);
+
+// How much of an expectation's `max_failed` a run used, so that merged shards cannot exceed it.
+struct Allowance {
+  std::string origin;  // The expectation's.
+  std::uint64_t failed = 0;
+  std::uint64_t max_failed = 0;
 };
 
 struct CaseRecord {
@@ -53,6 +67,7 @@ struct CaseRecord {
   std::uint64_t digest = 0;  // A sum, so that parts merge; stored as 16 hex digits.
   double seconds = 0;
   std::optional<Witness> worst;
+  std::vector<Allowance> allowances;
 };
 
 struct Environment {
@@ -70,6 +85,11 @@ struct Environment {
   std::string judge;
   std::uint64_t seed = 0;
   int input_generator = 0;  // Changes whenever a seed would give other inputs.
+  unsigned shard = 1;       // From 1.
+  unsigned shards = 1;
+  // The command line fills in these two.
+  std::string inputs;                       // A digest of the values in the --inputs file.
+  std::vector<std::string> device_options;  // The arguments that choose this device again.
 };
 
 struct RunRecord {
