@@ -10,11 +10,12 @@
 namespace ulpgate {
 
 struct DeviceOptions {
-  std::string device = "auto";  // auto, cpu, cuda or cuda:N
-  std::string nvrtc;            // The library or its prefix; empty to search for one.
-  std::string architecture;     // "sm_90"; empty for the GPU's own, or sm_90 on cpu.
-  bool jit = false;             // Give the driver PTX instead of NVRTC's cubin.
-  std::string sfu;              // An SFU profile's file, for cpu; empty for the default one.
+  std::string device = "auto";    // auto, cpu, cuda or cuda:N
+  std::string nvrtc;              // The library or its prefix; empty to search for one.
+  std::string architecture;       // "sm_90"; empty for the GPU's own, or sm_90 on cpu.
+  bool jit = false;               // Give the driver PTX instead of NVRTC's cubin.
+  std::string sfu;                // An SFU profile's file, for cpu; empty for the default one.
+  std::string system_root = "/";  // Where `auto` looks for a card or a driver.
 };
 
 // Throws UsageError for a malformed option and RunError for a device that cannot be used. `auto`

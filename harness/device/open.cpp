@@ -1,0 +1,117 @@
+#include "harness/device/open.h"
+
+#include <fmt/core.h>
+
+#include <charconv>
+
+#include "harness/device/cpu_device.h"
+#include "harness/device/cuda/cuda_device.h"
+#include "harness/device/cuda/hardware.h"
+
+namespace ulpgate {
+namespace {
+
+int cuda_ordinal(std::string_view selector) {
+  constexpr std::string_view kPrefix = "cuda:";
+  if (selector == "cuda") return 0;
+  if (selector.starts_with(kPrefix)) {
+    int ordinal = -1;
+    const char* const end = selector.data() + selector.size();
+    const char* const rest = std::from_chars(selector.data() + kPrefix.size(), end, ordinal).ptr;
+    if (rest == end && ordinal >= 0) return ordinal;
+  }
+  throw UsageError(
+      fmt::format("unknown device '{}': choose from auto, cpu, cuda, cuda:N", selector));
+}
+
+// A mistake in the options is the user's to hear about, whatever state the GPU is in.
+void check_toolchain_options(const DeviceOptions& options) {
+  if (!options.architecture.empty()) parse_architecture(options.architecture);
+  if (!options.nvrtc.empty()) locate_nvrtc(options.nvrtc);
+}
+
+Toolchain make_toolchain(const DeviceOptions& options, const Architecture& own, CodeForm form) {
+  const bool chosen = !options.architecture.empty();
+  const Target target{chosen ? parse_architecture(options.architecture) : own, form};
+  try {
+    return {locate_nvrtc(options.nvrtc), target};
+  } catch (const UnknownArchitecture& error) {
+    if (chosen) throw UsageError(error.what());
+    throw RunError(fmt::format(
+        "{}\nUse another NVRTC, or --arch with an older architecture and --jit.", error.what()));
+  } catch (const RunError& error) {
+    if (options.nvrtc.empty()) throw;
+    throw UsageError(fmt::format("--nvrtc {}: {}", options.nvrtc, error.what()));
+  }
+}
+
+std::unique_ptr<Device> open_cpu(const DeviceOptions& options) {
+  if (options.jit) throw UsageError("--jit needs the cuda device, but the device is cpu");
+  return make_cpu_device(make_toolchain(options, {}, CodeForm::ptx), options.sfu);
+}
+
+std::unique_ptr<Device> open_cuda(int ordinal, const DeviceOptions& options) {
+  return cuda::make_device(ordinal, [&](const Architecture& own) {
+    if (!options.sfu.empty())
+      throw UsageError("--sfu needs the cpu device, but the device is cuda");
+    return make_toolchain(options, own, options.jit ? CodeForm::ptx : CodeForm::cubin);
+  });
+}
+
+std::unique_ptr<Device> open_auto(const DeviceOptions& options) {
+  constexpr std::string_view kAdvice = "To test the toolchain without a GPU, say --device cpu.";
+  try {
+    return open_cuda(0, options);
+  } catch (const cuda::NoDriver& error) {
+    if (const auto found = cuda::find_nvidia_hardware(options.system_root)) {
+      throw RunError(fmt::format("this machine has {}, but {}\n{}", *found, error.what(), kAdvice));
+    }
+  } catch (const RunError& error) {
+    throw RunError(fmt::format("{}\n{}", error.what(), kAdvice));
+  }
+  return open_cpu(options);
+}
+
+DeviceStatus status_of(DeviceOptions options, const std::string& selector, std::string name) {
+  DeviceStatus status{.selector = selector, .name = std::move(name)};
+  options.device = selector;
+  if (selector == "cpu") {
+    options.jit = false;
+  } else {
+    options.sfu.clear();
+  }
+  try {
+    status.info = open_device(options)->info();
+  } catch (const RunError& error) {
+    status.problem = error.what();
+  }
+  return status;
+}
+
+}  // namespace
+
+std::unique_ptr<Device> open_device(const DeviceOptions& options) {
+  check_toolchain_options(options);
+  if (options.device == "auto") return open_auto(options);
+  if (options.device == "cpu") return open_cpu(options);
+  return open_cuda(cuda_ordinal(options.device), options);
+}
+
+std::vector<DeviceStatus> list_devices(const DeviceOptions& options) {
+  std::vector<DeviceStatus> devices{status_of(options, "cpu", host_processor_name())};
+  bool auto_is_cpu = false;
+  try {
+    int ordinal = 0;
+    for (const std::string& name : cuda::gpu_names()) {
+      devices.push_back(status_of(options, fmt::format("cuda:{}", ordinal++), name));
+    }
+  } catch (const RunError& error) {
+    const auto found = cuda::find_nvidia_hardware(options.system_root);
+    auto_is_cpu = !found && dynamic_cast<const cuda::NoDriver*>(&error) != nullptr;
+    devices.push_back({.selector = "cuda", .name = found.value_or(""), .problem = error.what()});
+  }
+  devices[auto_is_cpu ? 0 : 1].is_default = true;
+  return devices;
+}
+
+}  // namespace ulpgate

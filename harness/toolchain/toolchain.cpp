@@ -1,0 +1,82 @@
+#include "harness/toolchain/toolchain.h"
+
+#include <fmt/core.h>
+
+#include "harness/toolchain/includes.h"
+
+namespace ulpgate {
+namespace {
+
+std::string pack_code(const Code& code) { return code.ptx + '\0' + code.cubin; }
+
+std::optional<std::string> cache_name(const Nvrtc& nvrtc, const Source& source,
+                                      const std::vector<std::string>& flags,
+                                      const std::vector<std::string>& directories) {
+  CacheKey key;
+  key.add(ULPGATE_VERSION).add(nvrtc.identity());
+  for (const std::string& flag : flags) key.add(flag);
+  key.add(source.main.name).add(source.main.text);
+  for (const SourceFile& header : source.headers) key.add(header.name).add(header.text);
+  if (!add_included_files(key, source, directories)) return std::nullopt;
+  return key.name();
+}
+
+}  // namespace
+
+Code unpack_code(std::string_view entry) {
+  const std::size_t end = entry.find('\0');
+  return {std::string(entry.substr(0, end)), std::string(entry.substr(end + 1))};
+}
+
+Toolchain::Toolchain(Installation installation, Target target, Cache cache)
+    : installation_(std::move(installation)),
+      target_(std::move(target)),
+      cache_(std::move(cache)),
+      nvrtc_(installation_.library),
+      version_(probe_version()) {}
+
+// Only the PTX that NVRTC writes gives its whole version: "..., release 13.0, V13.0.88".
+Version Toolchain::probe_version() const {
+  std::string ptx;
+  try {
+    ptx = compile({.main = {"version.cu", "__global__ void version() {}"}}).ptx;
+  } catch (const CompileError& error) {
+    const std::string message = fmt::format("{} cannot compile for {}: {}", installation_.library,
+                                            to_string(target_.architecture), error.what());
+    if (message.find("--gpu-architecture") != std::string::npos) throw UnknownArchitecture(message);
+    throw RunError(message);
+  }
+  const std::size_t mark = ptx.find(", V", ptx.find("Cuda compilation tools"));
+  if (mark == std::string::npos) throw RunError(installation_.library + " gives no version");
+  const std::size_t first = mark + 3;
+  return parse_version(ptx.substr(first, ptx.find_first_not_of("0123456789.", first) - first));
+}
+
+DeviceInfo Toolchain::describe() const {
+  return {.architecture = target_.architecture.number,
+          .toolchain = "NVRTC " + to_string(version_),
+          .toolkit = version_};
+}
+
+Code Toolchain::compile(const Source& source) const {
+  std::vector<std::string> directories = source.include_directories;
+  directories.insert(directories.end(), installation_.include_directories.begin(),
+                     installation_.include_directories.end());
+  std::vector<std::string> flags = flags_for(source.mode);
+  flags.push_back(flag_for(target_));
+  flags.emplace_back("--std=c++17");
+  for (const std::string& directory : directories) flags.push_back("--include-path=" + directory);
+
+  const std::optional<std::string> name = cache_name(nvrtc_, source, flags, directories);
+  if (name) {
+    if (const auto entry = cache_.load(*name)) return unpack_code(*entry);
+  }
+  Code code = nvrtc_.compile(source, flags);
+  // A header that was saved during the compilation must not be cached under its old contents.
+  if (name && name == cache_name(nvrtc_, source, flags, directories)) {
+    cache_.store(*name, pack_code(code));
+  }
+  return code;
+}
+
+}  // namespace ulpgate

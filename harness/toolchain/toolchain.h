@@ -1,0 +1,49 @@
+// Compiles CUDA C++ for one target with one NVRTC, through the cache.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "harness/cache/cache.h"
+#include "harness/device/device.h"
+#include "harness/toolchain/locate.h"
+#include "harness/toolchain/nvrtc.h"
+#include "harness/toolchain/target.h"
+
+namespace ulpgate {
+
+inline constexpr std::string_view kCodeCacheSection = "kernels";
+
+// The NVRTC works, but does not compile for the architecture.
+struct UnknownArchitecture : RunError {
+  using RunError::RunError;
+};
+
+class Toolchain {
+ public:
+  // Throws RunError.
+  Toolchain(Installation installation, Target target,
+            Cache cache = Cache::of_user(kCodeCacheSection));
+
+  const Target& target() const { return target_; }
+  const Version& version() const { return version_; }
+  // A device's description, with the architecture and the toolchain filled in.
+  DeviceInfo describe() const;
+  // Several threads may call it at once. Throws CompileError.
+  Code compile(const Source& source) const;
+
+ private:
+  Version probe_version() const;
+
+  Installation installation_;
+  Target target_;
+  Cache cache_;
+  Nvrtc nvrtc_;
+  Version version_;
+};
+
+// Reads an entry of the cache.
+Code unpack_code(std::string_view entry);
+
+}  // namespace ulpgate
