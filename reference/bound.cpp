@@ -76,7 +76,12 @@ Tolerance tolerance_over(const Bound& bound, const Point& first, const Point& la
     });
     if (disjoint) continue;
     const bool covers = contains(clause.where, first) && contains(clause.where, last);
-    return covers && !clause.formula ? clause.tolerance : Tolerance{};
+    if (!covers || (clause.formula && !clause.formula->monotonic)) return {};
+    if (!clause.formula) return clause.tolerance;
+    const Tolerance a = clause.formula->at(first);
+    const Tolerance b = clause.formula->at(last);
+    return {std::min(a.steps, b.steps), std::min(a.ulp, b.ulp), std::min(a.absolute, b.absolute),
+            std::min(a.relative, b.relative)};
   }
   return {};
 }

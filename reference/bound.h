@@ -41,6 +41,8 @@ struct Region {
 struct Formula {
   std::string text;
   std::function<Tolerance(const Point& arguments)> at;
+  // Along one argument within a binade it is least at an end, so the screen can apply it to many.
+  bool monotonic = false;
 };
 
 struct Clause {
@@ -51,6 +53,9 @@ struct Clause {
   std::vector<Mode> modes;         // None means all.
   std::string source;
 };
+
+// What a callable does with subnormal arguments and results. Flushing keeps the sign.
+enum class Subnormals : std::uint8_t { kept, may_flush, flushed };
 
 // The first clause that fits an input applies to it.
 using Bound = std::vector<Clause>;

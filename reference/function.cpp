@@ -1,23 +1,31 @@
 #include "reference/function.h"
 
 namespace ulpgate {
+namespace {
 
-Real evaluate(const Evaluator& evaluator, const MpArguments& in, const Format& result) {
+int too_large(const Format& format) { return format.exponent_limit() + 2; }
+int too_small(const Format& format) { return format.least_exponent() - kGuardBits; }
+
+}  // namespace
+
+Real evaluate(const Evaluator& evaluator, const MpArguments& in, const Format& result, int margin) {
   const mpfr_prec_t precision = (result.is_floating() ? result.precision : 64) + kGuardBits;
   std::array<mp_limb_t, 2> limbs{};
   mpfr_t out;
   (mpfr_custom_init_set)(out, MPFR_NAN_KIND, 0, precision, limbs.data());
   const bool inexact = evaluator(out, in) != 0;
   Real value = to_real(out, inexact);
-  if (!result.is_floating() || value.significand == 0) return value;
-
-  const int too_large = result.exponent_limit() + 2;
-  const int too_small = result.least_exponent() - kGuardBits;
-  if (value.exponent >= too_large || value.exponent <= too_small) {
-    value.exponent = value.exponent > 0 ? too_large : too_small;
+  if (is_stand_in(value, result, margin)) {
+    value.exponent = value.exponent > 0 ? too_large(result) + margin : too_small(result) - margin;
     value.significand = Uint128{1} << 127 | 1;
   }
   return value;
+}
+
+bool is_stand_in(const Real& value, const Format& result, int margin) {
+  return result.is_floating() && value.significand != 0 &&
+         (value.exponent >= too_large(result) + margin ||
+          value.exponent <= too_small(result) - margin);
 }
 
 }  // namespace ulpgate

@@ -50,6 +50,10 @@ using DoubleColumns = std::array<const double*, kMaxScalars>;
 using Pointwise =
     std::function<void(const DoubleColumns& in, std::size_t count, double* high, double* low)>;
 
+// For operations on encodings: writes the one right result of each of `count` inputs.
+using BitColumns = std::array<const Bits*, kMaxScalars>;
+using BitModel = std::function<void(const BitColumns& in, std::size_t count, Bits* out)>;
+
 struct Function {
   Evaluator precise;
 
@@ -63,15 +67,21 @@ struct Function {
   // A NaN in `low` hands that input to MPFR.
   Pointwise exact;
 
-  std::function<Latitude(const Point&)> latitude;
+  std::function<Latitude(const Point&)> latitude;  // Asked only about a result that would fail.
+
+  // Replaces `precise` and its fast paths. Every bit is judged, a NaN's payload too.
+  BitModel bits;
 };
 
 // Bits beyond a format's own with which its exact values are computed.
 inline constexpr int kGuardBits = 39;
 
 // The exact value. One far outside the range of `result` becomes a fixed stand-in on the same
-// side, so that a saturated range has a single value.
-Real evaluate(const Evaluator& evaluator, const MpArguments& in, const Format& result);
+// side, so that a saturated range has a single value. `margin` widens the range by that many
+// binades each way.
+Real evaluate(const Evaluator& evaluator, const MpArguments& in, const Format& result,
+              int margin = 0);
+bool is_stand_in(const Real& value, const Format& result, int margin = 0);
 
 inline bool everywhere(const Stretch& /*stretch*/) { return true; }
 

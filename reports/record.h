@@ -40,6 +40,17 @@ struct Allowance {
   std::uint64_t max_failed = 0;
 };
 
+// The results whose first argument lies in one range of magnitudes, on one side of zero.
+struct ErrorBin {
+  int bin = 0;  // Bins are numbered in order of value; equal numbers merge.
+  double low = 0;
+  double high = 0;
+  std::uint64_t max_steps = 0;
+  double max_ulp = 0;           // To the nearest 1/64, or to 7 significant bits.
+  std::optional<double> bound;  // In steps or ulp, where one such number covers the bin.
+  std::uint64_t digest = 0;     // The bins' digests add up to the case's.
+};
+
 struct CaseRecord {
   std::string id;
   std::string mode;
@@ -67,6 +78,7 @@ struct CaseRecord {
   std::uint64_t digest = 0;  // A sum, so that parts merge; stored as 16 hex digits.
   double seconds = 0;
   std::optional<Witness> worst;
+  std::vector<ErrorBin> profile;  // Only the bins that hold a result.
   std::vector<Allowance> allowances;
 };
 

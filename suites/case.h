@@ -45,6 +45,7 @@ struct Binding {
   Bound bound;
   int least_architecture = 0;  // 80 for sm_80; an older one skips the case.
   Version least_toolkit;
+  Subnormals subnormals = Subnormals::kept;
 };
 
 // What a case adds to the inputs that every case gets: special values and their pairs, binade

@@ -1,0 +1,26 @@
+// Writes the kernels that apply cases' callables to columns of inputs.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "harness/device/device.h"
+#include "suites/case.h"
+
+namespace ulpgate {
+
+// The user's source file, and the function in it that replaces each case's callable.
+struct UserCode {
+  std::string path;
+  std::string text;
+  std::string symbol;
+};
+
+std::string kernel_name(const Case& subject);
+
+// One kernel for each case, as device.h describes them. Every case has a CUDA binding.
+Source kernel_source(std::span<const Case* const> cases, Mode mode,
+                     const std::optional<UserCode>& user = std::nullopt);
+
+}  // namespace ulpgate
