@@ -10,9 +10,10 @@ namespace ulpgate::sfu {
 
 struct Profile;
 
-// An empty path gives the shipped default. Throws UsageError for a bad file.
+// An empty path gives the shipped default, and "nominal" the shipped nominal profile. Throws
+// UsageError for a bad file.
 std::shared_ptr<const Profile> load_profile(const std::string& path);
-// "nominal", or the card that it was measured on; it changes whenever the coefficients do.
+// "nominal" or its card, then a digest that changes whenever the coefficients do.
 std::string name_of(const Profile& profile);
 bool is_measured(const Profile& profile);
 
