@@ -1,0 +1,255 @@
+#include "reference/functions/exact_loops.h"
+
+#include <algorithm>
+#include <climits>
+#include <cmath>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "reference/functions/exact_loops.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace ulpgate::ref::HWY_NAMESPACE {
+namespace {
+
+constexpr double kNan = __builtin_nan("");
+constexpr double kInf = __builtin_inf();
+constexpr DoubleDouble kUndecided{0, kNan};
+
+HWY_INLINE Bits bits_of(double x) { return __builtin_bit_cast(Bits, x); }
+HWY_INLINE double from_bits(Bits bits) { return __builtin_bit_cast(double, bits); }
+HWY_INLINE bool finite(double x) { return std::abs(x) < kInf; }
+HWY_INLINE bool regular(double x) { return finite(x) && x != 0; }
+HWY_INLINE DoubleDouble truth(bool value) { return {value ? 1.0 : 0.0}; }
+
+// An overflow of finite operands leaves a NaN in `low`.
+HWY_INLINE DoubleDouble add(double x, double y) {
+  const DoubleDouble sum = exact_sum(x, y);
+  return {sum.high, finite(x) && finite(y) ? sum.low : 0};
+}
+
+HWY_INLINE DoubleDouble multiply(double x, double y) {
+  const DoubleDouble product = exact_product(x, y);
+  const bool in_range = finite(product.high) && std::abs(product.high) >= 0x1p-960;
+  return {product.high, regular(x) && regular(y) ? (in_range ? product.low : kNan) : 0};
+}
+
+// Three terms fit in two doubles only if their two errors add up exactly.
+HWY_INLINE DoubleDouble fma(double x, double y, double z) {
+  const DoubleDouble product = multiply(x, y);
+  const DoubleDouble sum = add(product.high, z);
+  const DoubleDouble errors = exact_sum(sum.low, product.low);
+  const DoubleDouble total = add(sum.high, errors.high);
+  return {errors.high == 0 ? sum.high : total.high, errors.low == 0 ? total.low : kNan};
+}
+
+HWY_INLINE DoubleDouble subtract(double x, double y) { return add(x, -y); }
+HWY_INLINE DoubleDouble negate(double x) { return {-x}; }
+HWY_INLINE DoubleDouble fabs(double x) { return {std::abs(x)}; }
+HWY_INLINE DoubleDouble copysign(double x, double y) { return {std::copysign(x, y)}; }
+
+HWY_INLINE DoubleDouble fdim(double x, double y) {
+  const DoubleDouble difference = subtract(x, y);
+  return {x <= y ? 0 : difference.high, x <= y ? 0 : difference.low};
+}
+
+HWY_INLINE DoubleDouble fmin(double x, double y) {
+  return {x == y ? from_bits(bits_of(x) | bits_of(y)) : (x < y || std::isnan(y) ? x : y)};
+}
+
+HWY_INLINE DoubleDouble fmax(double x, double y) { return {-fmin(-x, -y).high}; }
+HWY_INLINE DoubleDouble ceil(double x) { return {std::ceil(x)}; }
+HWY_INLINE DoubleDouble floor(double x) { return {std::floor(x)}; }
+HWY_INLINE DoubleDouble trunc(double x) { return {std::trunc(x)}; }
+HWY_INLINE DoubleDouble rint(double x) { return {std::nearbyint(x)}; }
+
+HWY_INLINE DoubleDouble round(double x) {
+  const double whole = std::trunc(x);
+  return {whole + std::copysign(std::abs(x - whole) >= 0.5 ? 1.0 : 0.0, x)};
+}
+
+HWY_INLINE DoubleDouble modf_fraction(double x) {
+  return {std::copysign(std::abs(x) == kInf ? 0 : x - std::trunc(x), x)};
+}
+
+// x / y for regular numbers, with the quotient cut toward zero; all three are magnitudes.
+struct Division {
+  double remainder;
+  Bits quotient_bits;  // The lowest three.
+};
+
+// |x| = integer * 2^(scale - 1075)
+struct Scaled {
+  Bits integer;
+  int scale;
+};
+
+HWY_INLINE Scaled scaled(double x) {
+  const Bits magnitude = bits_of(std::abs(x));
+  const Bits scale = std::max<Bits>(magnitude >> 52, 1);
+  return {magnitude - ((scale - 1) << 52), static_cast<int>(scale)};
+}
+
+Division divide(double x, double y) {
+  if (std::abs(x) < std::abs(y)) return {std::abs(x), 0};
+  const Scaled dividend = scaled(x);
+  const Scaled divisor = scaled(y);
+  const Bits modulus = divisor.integer * 8;
+  Bits rest = dividend.integer;
+  for (int shift = dividend.scale - divisor.scale; shift >= 0; shift -= 64) {
+    rest = static_cast<Bits>((Uint128{rest} << std::min(shift, 64)) % modulus);
+  }
+  const double unit = std::abs(y) / static_cast<double>(divisor.integer);
+  return {static_cast<double>(rest % divisor.integer) * unit, rest / divisor.integer};
+}
+
+// With the quotient rounded to nearest, so the remainder may be negative.
+Division divide_to_nearest(double x, double y) {
+  const auto [rest, quotient] = divide(x, y);
+  const bool up = 2 * rest > std::abs(y) || (2 * rest == std::abs(y) && quotient % 2 != 0);
+  return up ? Division{rest - std::abs(y), (quotient + 1) % 8} : Division{rest, quotient};
+}
+
+HWY_INLINE bool is_divisible(double x, double y) { return finite(x) && std::abs(y) > 0; }
+
+HWY_INLINE DoubleDouble fmod(double x, double y) {
+  return {is_divisible(x, y) ? std::copysign(divide(x, y).remainder, x) : kNan};
+}
+
+HWY_INLINE DoubleDouble remainder(double x, double y) {
+  if (!is_divisible(x, y)) return {kNan};
+  return {finite(y) ? divide_to_nearest(x, y).remainder * std::copysign(1.0, x) : x};
+}
+
+HWY_INLINE DoubleDouble remquo_quotient(double x, double y) {
+  if (!is_divisible(x, y) || !finite(y)) return {};
+  const auto bits = static_cast<int>(divide_to_nearest(x, y).quotient_bits);
+  return {static_cast<double>(std::signbit(x) == std::signbit(y) ? bits : -bits)};
+}
+
+template <class Float, class Integer>
+HWY_INLINE DoubleDouble nextafter(double x, double y) {
+  const auto bits = __builtin_bit_cast(Integer, static_cast<Float>(std::abs(x)));
+  const bool outward = x == 0 || (x < y) == (x > 0);
+  const double next = __builtin_bit_cast(Float, outward ? bits + 1 : bits - 1);
+  return {x == y ? y : (std::isunordered(x, y) ? kNan : std::copysign(next, x == 0 ? y : x))};
+}
+
+HWY_INLINE double normalised(double x) { return std::abs(x) < 0x1p-1022 ? x * 0x1p64 : x; }
+
+HWY_INLINE DoubleDouble logb(double x) {
+  const double field = from_bits(bits_of(0x1p52) | bits_of(std::abs(normalised(x))) >> 52) - 0x1p52;
+  const double exponent = field - (std::abs(x) < 0x1p-1022 ? 1023 + 64 : 1023);
+  return {regular(x) ? exponent : (x == 0 ? -kInf : std::abs(x))};
+}
+
+HWY_INLINE DoubleDouble ilogb(double x) {
+  const double special = std::abs(x) == kInf ? double{INT_MAX} : double{INT_MIN};
+  return {regular(x) ? logb(x).high : special};
+}
+
+HWY_INLINE DoubleDouble frexp_fraction(double x) {
+  return {regular(x) ? from_bits((bits_of(normalised(x)) & ~bits_of(kInf)) | bits_of(0.5)) : x};
+}
+
+HWY_INLINE DoubleDouble frexp_exponent(double x) { return {regular(x) ? logb(x).high + 1 : 0}; }
+
+HWY_INLINE DoubleDouble ldexp(double x, double n) {
+  if (!regular(x)) return {x};
+  const double exponent = logb(x).high + n;
+  if (std::abs(exponent) > 1022) return kUndecided;
+  return {frexp_fraction(x).high * 2 * from_bits(bits_of(exponent + (0x1p52 + 1023)) << 52)};
+}
+
+HWY_INLINE DoubleDouble is_nan(double x) { return truth(std::isnan(x)); }
+HWY_INLINE DoubleDouble is_infinite(double x) { return truth(std::abs(x) == kInf); }
+HWY_INLINE DoubleDouble is_finite(double x) { return truth(finite(x)); }
+HWY_INLINE DoubleDouble sign_bit(double x) { return truth(std::copysign(1.0, x) < 0); }
+HWY_INLINE DoubleDouble equal(double x, double y) { return truth(x == y); }
+HWY_INLINE DoubleDouble not_equal(double x, double y) { return truth(x != y); }
+HWY_INLINE DoubleDouble less(double x, double y) { return truth(x < y); }
+HWY_INLINE DoubleDouble less_equal(double x, double y) { return truth(x <= y); }
+HWY_INLINE DoubleDouble greater(double x, double y) { return truth(x > y); }
+HWY_INLINE DoubleDouble greater_equal(double x, double y) { return truth(x >= y); }
+
+template <auto operation>
+void loop(const DoubleColumns& in, std::size_t count, double* HWY_RESTRICT high,
+          double* HWY_RESTRICT low) {
+  using Operation = decltype(operation);
+  const double* const x = in[0];
+  const double* const y = in[1];
+  const double* const z = in[2];
+  for (std::size_t i = 0; i < count; ++i) {
+    DoubleDouble value;
+    if constexpr (std::is_invocable_v<Operation, double>) {
+      value = operation(x[i]);
+    } else if constexpr (std::is_invocable_v<Operation, double, double>) {
+      value = operation(x[i], y[i]);
+    } else {
+      value = operation(x[i], y[i], z[i]);
+    }
+    high[i] = value.high;
+    low[i] = value.low;
+  }
+}
+
+void fill_loops(ExactLoops& loops) {
+  loops = {.add = loop<add>,
+           .subtract = loop<subtract>,
+           .multiply = loop<multiply>,
+           .negate = loop<negate>,
+           .fma = loop<fma>,
+           .fabs = loop<fabs>,
+           .copysign = loop<copysign>,
+           .fdim = loop<fdim>,
+           .fmin = loop<fmin>,
+           .fmax = loop<fmax>,
+           .ceil = loop<ceil>,
+           .floor = loop<floor>,
+           .trunc = loop<trunc>,
+           .round = loop<round>,
+           .rint = loop<rint>,
+           .modf_fraction = loop<modf_fraction>,
+           .fmod = loop<fmod>,
+           .remainder = loop<remainder>,
+           .remquo_quotient = loop<remquo_quotient>,
+           .nextafter_f32 = loop<nextafter<float, std::uint32_t>>,
+           .nextafter_f64 = loop<nextafter<double, std::uint64_t>>,
+           .logb = loop<logb>,
+           .ilogb = loop<ilogb>,
+           .frexp_fraction = loop<frexp_fraction>,
+           .frexp_exponent = loop<frexp_exponent>,
+           .ldexp = loop<ldexp>,
+           .is_nan = loop<is_nan>,
+           .is_infinite = loop<is_infinite>,
+           .is_finite = loop<is_finite>,
+           .sign_bit = loop<sign_bit>,
+           .equal = loop<equal>,
+           .not_equal = loop<not_equal>,
+           .less = loop<less>,
+           .less_equal = loop<less_equal>,
+           .greater = loop<greater>,
+           .greater_equal = loop<greater_equal>};
+}
+
+}  // namespace
+}  // namespace ulpgate::ref::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ulpgate::ref {
+
+HWY_EXPORT(fill_loops);
+
+const ExactLoops& exact_loops() {
+  static const ExactLoops loops = [] {
+    ExactLoops filled{};
+    HWY_DYNAMIC_DISPATCH(fill_loops)(filled);
+    return filled;
+  }();
+  return loops;
+}
+
+}  // namespace ulpgate::ref
+#endif
