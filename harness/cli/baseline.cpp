@@ -1,0 +1,77 @@
+#include "harness/cli/baseline.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "harness/cli/input_file.h"
+
+namespace ulpgate {
+namespace {
+
+// A regression is better shown by the new worst input.
+bool needs_replay(const Difference& difference) {
+  const CaseRecord* before = difference.before;
+  const CaseRecord* after = difference.after;
+  if (before == nullptr || after == nullptr || !before->worst || !after->worst) return false;
+  return before->digest != after->digest && before->worst->inputs != after->worst->inputs &&
+         before->argument_formats == after->argument_formats &&
+         !(difference.change == Change::regressed && difference.witness_after);
+}
+
+}  // namespace
+
+void adopt_settings(Request& request, const RunRecord& baseline) {
+  const Environment& environment = baseline.environment;
+  if (!request.depth) request.depth = parse_depth(environment.depth);
+  if (!request.seed) request.seed = environment.seed;
+  if (!request.modes.empty()) return;
+  const Option modes = mode_option(request.modes);
+  for (const CaseRecord& record : baseline.cases) modes.take(record.mode);
+}
+
+void check_comparable(Device& device, const Request& request, const RunRecord& baseline,
+                      const std::string& path) {
+  const Environment planned = environment_of(device, request);
+  if (planned.device != baseline.environment.device) {
+    throw UsageError(fmt::format("the baseline {} was run on {}, but this run would be on {}", path,
+                                 baseline.environment.device, planned.device));
+  }
+  const std::string why = why_incomparable(baseline.environment, planned);
+  if (!why.empty()) {
+    throw UsageError(fmt::format("this run would be incomparable with {}: {}", path, why));
+  }
+}
+
+void replay_witnesses(Device& device, std::span<const Case* const> cases, const Request& request,
+                      Diff& diff) {
+  for (const Mode mode : request.run.modes) {
+    std::map<std::string, Difference*> wanted;
+    for (Difference& difference : diff.cases) {
+      if (difference.mode != name_of(mode) || !needs_replay(difference)) continue;
+      wanted[difference.id] = &difference;
+    }
+    if (wanted.empty()) continue;
+    std::vector<const Case*> chosen(cases.begin(), cases.end());
+    std::erase_if(chosen, [&](const Case* candidate) { return !wanted.contains(candidate->id); });
+
+    const RunOptions options{
+        .modes = {mode},
+        .threads = request.run.threads,
+        .listed_inputs =
+            [&](const Case& replayed) {
+              return std::vector{parse_input(wanted.at(replayed.id)->before->worst->inputs,
+                                             replayed.signature.argument_formats())};
+            },
+        .implementation = request.run.implementation};
+    for (const CaseRecord& record : run_cases(device, chosen, options).cases) {
+      Difference& difference = *wanted.at(record.id);
+      if (!record.worst || record.worst->got == difference.before->worst->got) continue;
+      difference.witness_before = difference.before->worst;
+      difference.witness_after = record.worst;
+    }
+  }
+}
+
+}  // namespace ulpgate

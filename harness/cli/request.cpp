@@ -1,0 +1,170 @@
+#include "harness/cli/request.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <sstream>
+
+#include "harness/cli/input_file.h"
+#include "reference/names.h"
+#include "reports/files.h"
+#include "suites/catalog.h"
+
+namespace ulpgate {
+namespace {
+
+constexpr std::size_t kExpectationsLimitMib = 8;
+constexpr unsigned kMostThreads = 1024;
+
+// The colon that divides is the last one that is not half of a C++ "::".
+Implementation parse_implementation(const std::string& text) {
+  std::size_t colon = text.rfind(':');
+  while (colon != std::string::npos && colon > 1 && text[colon - 1] == ':') {
+    colon = text.rfind(':', colon - 2);
+  }
+  if (colon == std::string::npos || colon == 0 || colon + 1 == text.size()) {
+    throw UsageError(fmt::format("'{}' is not FILE:SYMBOL, such as mine.cu:my_expf", text));
+  }
+  return {text.substr(0, colon), text.substr(colon + 1)};
+}
+
+Range parse_range(const std::string& text) {
+  const std::size_t colon = text.find(':');
+  if (std::ranges::count(text, ':') != 1 || colon == 0 || colon + 1 == text.size()) {
+    throw UsageError(fmt::format("'{}' is not LO:HI, such as -1:1 or 100:inf", text));
+  }
+  return {text.substr(0, colon), text.substr(colon + 1)};
+}
+
+bool uses_screen(const std::string& judge) {
+  constexpr std::array<std::string_view, 2> kJudges{"mpfr", "screen"};
+  return parse_name<bool>(kJudges, "judge", judge);
+}
+
+// Nothing is left to `auto`, so that a replay on another machine cannot pick another device.
+std::vector<std::string> replay_options(const DeviceOptions& options, const Environment& used) {
+  std::vector<std::string> words{"--device",
+                                 options.device == "auto" ? used.device : options.device};
+  for (const auto& [name, value] : {std::pair{"--arch", options.architecture},
+                                    {"--nvrtc", options.nvrtc},
+                                    {"--sfu", options.sfu}}) {
+    if (!value.empty()) words.insert(words.end(), {name, value});
+  }
+  if (options.jit) words.emplace_back("--jit");
+  return words;
+}
+
+}  // namespace
+
+Option selector_operand(std::vector<std::string>& selectors) {
+  return {"SELECTOR", "", "An id, its leading components, a glob or a CUDA name; none means all",
+          into(selectors), Option::Count::any};
+}
+
+Option mode_option(std::vector<Mode>& modes) {
+  const auto take = [&modes](const std::string& list) {
+    std::istringstream names(list);
+    for (std::string name; std::getline(names, name, ',');) {
+      const Mode mode = parse_mode(name);
+      if (std::ranges::count(modes, mode) == 0) modes.push_back(mode);
+    }
+  };
+  return {"--mode", "M[,M]", "How kernels are compiled", take, Option::Count::any};
+}
+
+void add_device_options(Command& command, DeviceOptions& options) {
+  command.add(
+      {"--device", "DEVICE", "auto (the default), cpu, cuda or cuda:N", into(options.device)});
+  command.add({"--nvrtc", "PATH", "The NVRTC library, or its prefix", into(options.nvrtc)});
+  command.add({"--arch", "sm_NN", "The architecture; by default the GPU's own, or sm_90 on cpu",
+               into(options.architecture)});
+  command.add({"--jit", "", "Have the driver compile the PTX, on cuda", into(options.jit)});
+  command.add(
+      {"--sfu", "FILE", "A profile of the special function unit, on cpu", into(options.sfu)});
+}
+
+void add_kernel_options(Command& command, Request& request) {
+  RunOptions& run = request.run;
+  add_device_options(command, request.device);
+  command.add(mode_option(request.modes));
+  command.add(
+      {"--impl", "FILE:SYMBOL", "Test your own function in place of each case's",
+       [&run](const std::string& text) { run.implementation = parse_implementation(text); }});
+  command.add({"--expect", "FILE", "Expected failures, as TOML; may be repeated",
+               into(request.expectation_files), Option::Count::any});
+  command.add({"--judge", "JUDGE", "screen (the default), or mpfr for every result",
+               [&run](const std::string& text) { run.screen = uses_screen(text); }});
+}
+
+void add_input_options(Command& command, Request& request) {
+  RunOptions& run = request.run;
+  command.add({"--depth", "DEPTH", "quick (the default), deep or exhaustive",
+               [&request](const std::string& text) { request.depth = parse_depth(text); }});
+  command.add({"--seed", "N", "Chooses the sampled inputs; 0 by default",
+               [&request](const std::string& text) {
+                 request.seed = parse_count(text, std::numeric_limits<std::uint64_t>::max());
+               }});
+  command.add({"--range", "LO:HI", "Limits the first argument, ends included",
+               [&run](const std::string& text) { run.range = parse_range(text); }});
+  command.add({"--inputs", "FILE", "Try only these inputs, one a line", into(request.inputs_file)});
+  command.add({"--threads", "N", "By default one for each core",
+               [&run](const std::string& text) { run.threads = parse_count(text, kMostThreads); }});
+}
+
+void add_policy_options(Command& command, DiffPolicy& policy) {
+  command.add({"--bit-for-bit", "", "Fail on any result that differs from the old one",
+               into(policy.bit_for_bit)});
+  command.add({"--allow-removed", "", "Accept that cases of the old record were not run",
+               into(policy.allow_removed)});
+}
+
+std::vector<std::string> files_read(const Request& request) {
+  std::vector<std::string> paths = request.expectation_files;
+  paths.insert(paths.end(), {request.inputs_file, request.device.sfu});
+  if (request.run.implementation) paths.push_back(request.run.implementation->path);
+  return paths;
+}
+
+std::vector<Expectation> read_expectations(std::span<const std::string> paths) {
+  std::vector<Expectation> all;
+  for (const std::string& path : paths) {
+    for (Expectation& entry : parse_expectations(read_text(path, kExpectationsLimitMib), path)) {
+      for (const std::string& selector : entry.selectors) {
+        const auto fits = [&](const Case& candidate) { return matches(selector, candidate); };
+        if (std::ranges::any_of(catalog(), fits)) continue;
+        fmt::print(stderr, "ulpgate: warning: {}: '{}' matches no case\n", entry.origin, selector);
+      }
+      all.push_back(std::move(entry));
+    }
+  }
+  return all;
+}
+
+void prepare(Request& request, std::span<const Case* const> cases) {
+  RunOptions& run = request.run;
+  run.depth = request.depth.value_or(run.depth);
+  run.seed = request.seed.value_or(run.seed);
+  if (!request.modes.empty()) run.modes = request.modes;
+  run.expectations = read_expectations(request.expectation_files);
+  if (request.inputs_file.empty()) return;
+  if (run.range) throw UsageError("--range limits generated inputs, so it cannot go with --inputs");
+  const auto file = std::make_shared<const InputFile>(request.inputs_file, cases);
+  request.inputs_digest = file->digest();
+  run.listed_inputs = [file](const Case& chosen) { return file->values(chosen); };
+}
+
+Environment environment_of(Device& device, const Request& request) {
+  return execute(device, {}, request).environment;
+}
+
+RunRecord execute(Device& device, std::span<const Case* const> cases, const Request& request,
+                  const RunObserver& observer) {
+  RunRecord record = run_cases(device, cases, request.run, observer);
+  record.environment.inputs = request.inputs_digest;
+  record.environment.device_options = replay_options(request.device, record.environment);
+  return record;
+}
+
+}  // namespace ulpgate

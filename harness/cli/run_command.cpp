@@ -1,0 +1,111 @@
+// `ulpgate run`: runs and judges the selected cases.
+#include <fmt/core.h>
+
+#include <chrono>
+#include <csignal>
+#include <utility>
+
+#include "harness/cli/baseline.h"
+#include "harness/cli/commands.h"
+#include "harness/cli/outputs.h"
+#include "harness/cli/progress.h"
+#include "reports/json.h"
+#include "suites/catalog.h"
+
+namespace ulpgate {
+namespace {
+
+constexpr std::size_t kMostRows = 200;  // Beyond this, a line for each family replaces the table.
+
+struct Settings {
+  std::vector<std::string> selectors;
+  Request request;
+  Outputs outputs;
+  std::string baseline;
+  DiffPolicy policy;
+  bool verbose = false;
+};
+
+std::size_t widest_label(std::span<const Case* const> cases, std::span<const Mode> modes) {
+  std::size_t width = 0;
+  for (const Case* chosen : cases) {
+    for (const Mode mode : modes) width = std::max(width, label(chosen->id, name_of(mode)).size());
+  }
+  return width;
+}
+
+RunRecord run_and_show(Device& device, std::span<const Case* const> cases,
+                       const Settings& settings) {
+  const Outputs& outputs = settings.outputs;
+  const std::vector<Mode>& modes = settings.request.run.modes;
+  const Environment environment = environment_of(device, settings.request);
+  outputs.print(fmt::format("{} on {}\n{}\n\n", count_text(cases.size(), "case"),
+                            describe_device(environment), describe_settings(environment)));
+
+  TerminalStyle style = outputs.style();
+  style.name_width = widest_label(cases, modes);
+  const bool table = settings.verbose || cases.size() * modes.size() <= kMostRows;
+  std::string heading = table_heading(style);
+  Progress progress(stderr, is_interactive(stderr));
+  const auto start = std::chrono::steady_clock::now();
+  const auto advanced = [&](double share, const std::string& id) {
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+    progress.update(elapsed.count(), share, id);
+  };
+  const auto finished = [&](const CaseRecord& record) {
+    if (!table) return;
+    progress.clear();
+    outputs.print(std::exchange(heading, "") + table_row(style, record));
+  };
+  RunRecord run = execute(device, cases, settings.request, {advanced, finished});
+  progress.clear();
+  if (!table) outputs.print(family_rows(run));
+  return run;
+}
+
+Status run(Settings& settings) {
+  Request& request = settings.request;
+  const std::vector<const Case*> cases = select(catalog(), settings.selectors);
+  std::vector<std::string> inputs = files_read(request);
+  inputs.push_back(settings.baseline);
+  settings.outputs.check(inputs);
+  std::optional<RunRecord> baseline;
+  if (!settings.baseline.empty()) {
+    adopt_settings(request, baseline.emplace(read_record(settings.baseline)));
+  } else if (settings.policy.bit_for_bit || settings.policy.allow_removed) {
+    throw UsageError("--bit-for-bit and --allow-removed need --baseline");
+  }
+  prepare(request, cases);
+  const std::unique_ptr<Device> device = open_device(request.device);
+  if (baseline) check_comparable(*device, request, *baseline, settings.baseline);
+
+  std::signal(SIGPIPE, SIG_IGN);  // `| head` must not cost the report files.
+  const RunRecord record = run_and_show(*device, cases, settings);
+  if (!baseline) return conclude(settings.outputs, {record});
+
+  Diff diff = compare(*baseline, record, settings.policy);
+  replay_witnesses(*device, cases, request, diff);
+  const Report report{record, &diff};
+  const std::vector<NamedReport> columns{{settings.baseline, {*baseline}}, {"this run", report}};
+  return conclude(settings.outputs, report, columns);
+}
+
+}  // namespace
+
+Command run_command() {
+  const auto settings = std::make_shared<Settings>();
+  Command command{"run", "Run cases and judge their results"};
+  command.add(selector_operand(settings->selectors));
+  add_input_options(command, settings->request);
+  add_kernel_options(command, settings->request);
+  command.add({"--baseline", "FILE", "Compare with an earlier run's JSON record",
+               into(settings->baseline)});
+  add_policy_options(command, settings->policy);
+  add_output_options(command, settings->outputs);
+  command.add({"--verbose", "", "Print a row for every case, however many there are",
+               into(settings->verbose)});
+  command.run = [settings] { return run(*settings); };
+  return command;
+}
+
+}  // namespace ulpgate

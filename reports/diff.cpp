@@ -1,0 +1,221 @@
+#include "reports/diff.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+namespace ulpgate {
+namespace {
+
+constexpr std::array<std::string_view, 7> kChangeNames{
+    "same", "added", "improved", "changed", "removed", "regressed", "incomparable"};
+
+using Notes = std::vector<std::string>;
+
+std::string joined(const Notes& notes) { return fmt::format("{}", fmt::join(notes, ", ")); }
+
+template <class Value>
+std::string move_text(std::string_view name, const Value& before, const Value& after) {
+  return fmt::format("{} {} -> {}", name, before, after);
+}
+
+std::string move_text(std::string_view name, double before, double after) {
+  if (ulp_text(before) == ulp_text(after)) return move_text<double>(name, before, after);
+  return move_text(name, ulp_text(before), ulp_text(after));
+}
+
+bool ran(const CaseRecord& record) {
+  return record.verdict != Verdict::skip && record.verdict != Verdict::error;
+}
+
+// An unexpected pass has sound results, so it ranks with a pass.
+int severity(Verdict verdict) {
+  if (verdict == Verdict::fail) return 2;
+  return verdict == Verdict::xfail || verdict == Verdict::inconclusive ? 1 : 0;
+}
+
+struct Finding {
+  Change change;
+  std::string reason;
+};
+
+Finding compare_measures(const CaseRecord& before, const CaseRecord& after) {
+  Notes notes;
+  bool worse = after.checked < before.checked || severity(after.verdict) > severity(before.verdict);
+  bool better = false;
+  const auto note = [&](std::string_view name, const auto& was, const auto& is) {
+    if (was != is) notes.push_back(move_text(name, was, is));
+  };
+  const auto weigh = [&](std::string_view name, auto was, auto is) {
+    note(name, was, is);
+    worse = worse || is > was;
+    better = better || is < was;
+  };
+  note("verdict", name_of(before.verdict), name_of(after.verdict));
+  note("checked", before.checked, after.checked);
+  weigh("failed", before.failed, after.failed);
+  weigh("wrong special values", before.wrong_special, after.wrong_special);
+  weigh("max steps", before.max_steps, after.max_steps);
+  weigh("max ulp", before.max_ulp, after.max_ulp);
+  note("incorrectly rounded", before.incorrectly_rounded, after.incorrectly_rounded);
+  if (notes.empty()) {
+    if (before.digest == after.digest) return {Change::same};
+    return {Change::changed, "some results differ; the counts and maxima do not"};
+  }
+  return {worse ? Change::regressed : better ? Change::improved : Change::changed, joined(notes)};
+}
+
+Finding classify(const CaseRecord* before, const CaseRecord* after) {
+  if (after == nullptr) return {Change::removed, "it is only in the old record"};
+  if (before == nullptr) return {Change::added, fmt::format("verdict {}", name_of(after->verdict))};
+  if (ran(*before) && ran(*after)) return compare_measures(*before, *after);
+  if (before->verdict == after->verdict) {
+    if (after->verdict == Verdict::skip) return {Change::same};
+    return {Change::incomparable, "it could not run either time"};
+  }
+  std::string reason = move_text("verdict", name_of(before->verdict), name_of(after->verdict));
+  if (!after->reason.empty()) reason += ": " + after->reason;
+  if (ran(*before) || after->verdict == Verdict::fail || after->verdict == Verdict::error) {
+    return {Change::regressed, reason};
+  }
+  return {ran(*after) ? Change::improved : Change::changed, reason};
+}
+
+Status status_under(const DiffPolicy& policy, const Difference& difference) {
+  const auto fails_if = [](bool failing) { return failing ? Status::fails : Status::conforms; };
+  const CaseRecord* before = difference.before;
+  const CaseRecord* after = difference.after;
+  switch (difference.change) {
+    case Change::same:
+      return Status::conforms;
+    case Change::added:
+      return fails_if(after->verdict == Verdict::fail || after->verdict == Verdict::error);
+    case Change::removed:
+      return fails_if(!policy.allow_removed && ran(*before));
+    case Change::improved:
+    case Change::changed:
+      return fails_if(policy.bit_for_bit && ran(*before) && before->digest != after->digest);
+    case Change::regressed:
+      return Status::fails;
+    case Change::incomparable:
+      break;
+  }
+  return Status::bad_usage;
+}
+
+// Whichever worst input ranks first would be the other record's worst too, had it the same result
+// there. That holds only while both judge by the same rules, so the error itself must bear it out.
+void choose_witness(const Witness& before, const Witness& after, Difference& difference) {
+  if (before.inputs == after.inputs) {
+    if (before.got == after.got) return;
+    difference.witness_before = before;
+    difference.witness_after = after;
+    return;
+  }
+  const CaseRecord& was = *difference.before;
+  const CaseRecord& is = *difference.after;
+  const bool same_rules = was.bound == is.bound && !before.expected && !after.expected;
+  const auto stands_out = [&](const Witness& mine, const Witness& theirs, const CaseRecord& other) {
+    if (same_rules) return is_worse(mine, theirs);
+    return mine.wrong_special.empty() ? mine.ulp > other.max_ulp : other.wrong_special == 0;
+  };
+  if (stands_out(after, before, was)) {
+    difference.witness_after = after;
+  } else if (stands_out(before, after, is)) {
+    difference.witness_before = before;
+  }
+}
+
+void find_evidence(Difference& difference) {
+  const CaseRecord* before = difference.before;
+  const CaseRecord* after = difference.after;
+  if (difference.change == Change::same || after == nullptr || !after->worst) return;
+  if (before == nullptr || !before->worst) {
+    if (after->worst->failed) difference.witness_after = after->worst;
+  } else if (before->digest != after->digest) {
+    choose_witness(*before->worst, *after->worst, difference);
+  }
+}
+
+}  // namespace
+
+std::string_view name_of(Change change) { return kChangeNames[static_cast<std::size_t>(change)]; }
+
+std::string why_incomparable(const Environment& before, const Environment& after) {
+  Notes notes;
+  const auto require = [&](std::string_view name, const auto& was, const auto& is) {
+    const auto shown = [](const auto& value) {
+      const std::string text = fmt::to_string(value);
+      return text.empty() ? "none" : text;
+    };
+    if (was != is) notes.push_back(move_text(name, shown(was), shown(is)));
+  };
+  require("depth", before.depth, after.depth);
+  require("seed", before.seed, after.seed);
+  require("input generator", before.input_generator, after.input_generator);
+  require("range", before.range, after.range);
+  require("listed inputs", before.inputs, after.inputs);
+  require("shard", before.shard, after.shard);
+  require("shards", before.shards, after.shards);
+  require("SFU profile", before.sfu_profile, after.sfu_profile);
+  return joined(notes);
+}
+
+Diff compare(const RunRecord& before, const RunRecord& after, const DiffPolicy& policy) {
+  Diff diff{&before, &after, why_incomparable(before.environment, after.environment)};
+  std::map<std::pair<std::string, std::string>, Difference> pairs;
+  for (const CaseRecord& record : before.cases) pairs[{record.id, record.mode}].before = &record;
+  for (const CaseRecord& record : after.cases) pairs[{record.id, record.mode}].after = &record;
+  for (auto& [key, difference] : pairs) {
+    const Finding finding = diff.obstacle.empty() ? classify(difference.before, difference.after)
+                                                  : Finding{Change::incomparable, diff.obstacle};
+    std::tie(difference.id, difference.mode) = key;
+    difference.change = finding.change;
+    difference.reason = finding.reason;
+    difference.status = status_under(policy, difference);
+    if (diff.obstacle.empty()) find_evidence(difference);
+    diff.cases.push_back(std::move(difference));
+  }
+  return diff;
+}
+
+Status status_of(const Diff& diff) {
+  Status status = Status::conforms;
+  for (const Difference& difference : diff.cases) status = std::max(status, difference.status);
+  return status;
+}
+
+const Difference* find_difference(const Diff& diff, const CaseRecord& record) {
+  const auto found = std::ranges::find(diff.cases, &record, &Difference::after);
+  return found == diff.cases.end() ? nullptr : &*found;
+}
+
+std::string count_changes(const Diff& diff) {
+  Notes parts;
+  for (std::size_t i = 0; i < kChangeNames.size(); ++i) {
+    const auto count = std::ranges::count(diff.cases, static_cast<Change>(i), &Difference::change);
+    if (count > 0) parts.push_back(fmt::format("{} {}", count, kChangeNames[i]));
+  }
+  return joined(parts);
+}
+
+std::string describe_evidence(const Diff& diff, const Difference& difference) {
+  std::string text;
+  const auto show = [&](std::string_view side, const RunRecord& run, const CaseRecord* record,
+                        const std::optional<Witness>& witness) {
+    if (!witness) return;
+    text += fmt::format("  in the {} record:\n{}", side,
+                        describe_witness(run.environment, *record, *witness));
+  };
+  show("old", *diff.before, difference.before, difference.witness_before);
+  show("new", *diff.after, difference.after, difference.witness_after);
+  if (!difference.ranges.empty()) {
+    text += fmt::format("  results differ where the first argument is in {}\n",
+                        fmt::join(difference.ranges, ", "));
+  }
+  return text;
+}
+
+}  // namespace ulpgate

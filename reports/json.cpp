@@ -1,0 +1,375 @@
+#include "reports/json.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <limits>
+#include <nlohmann/json.hpp>
+#include <set>
+#include <sstream>
+
+#include "reference/errors.h"
+#include "reference/number_text.h"
+#include "reports/files.h"
+
+namespace ulpgate {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kFormat = 1;
+constexpr std::size_t kRecordLimitMib = 128;
+constexpr int kNestingLimit = 32;
+
+// Each stored type lists its keys once, for both writing and reading.
+
+constexpr bool kRequired = true;
+
+struct Digest {  // Stored as 16 hex digits.
+  std::uint64_t& value;
+};
+struct OneOrMany {  // A single result is stored without the list around it.
+  std::vector<std::string>& values;
+};
+
+void keys(Witness& witness, auto key) {
+  key("inputs", witness.inputs, kRequired);
+  key("got", OneOrMany{witness.got}, kRequired);
+  key("want", OneOrMany{witness.want}, kRequired);
+  key("index", witness.index);
+  key("steps", witness.steps);
+  key("ulp", witness.ulp);
+  key("failed", witness.failed);
+  key("expected", witness.expected);
+  key("wrong_special", witness.wrong_special);
+  key("bound", witness.bound);
+  key("source", witness.source);
+}
+
+void keys(Allowance& allowance, auto key) {
+  key("origin", allowance.origin, kRequired);
+  key("failed", allowance.failed, kRequired);
+  key("max_failed", allowance.max_failed, kRequired);
+}
+
+void keys(CaseRecord& record, auto key) {
+  key("id", record.id, kRequired);
+  key("mode", record.mode, kRequired);
+  key("verdict", record.verdict, kRequired);
+  key("reason", record.reason);
+  key("callable", record.callable);
+  key("argument_formats", record.argument_formats);
+  key("result_formats", record.result_formats);
+  key("bound", record.bound);
+  key("source", record.source);
+  key("coverage", record.coverage);
+  key("nominal_sfu", record.nominal_sfu);
+  key("checked", record.checked, kRequired);
+  key("failed", record.failed, kRequired);
+  key("wrong_special", record.wrong_special);
+  key("incorrectly_rounded", record.incorrectly_rounded, kRequired);
+  key("max_steps", record.max_steps, kRequired);
+  key("max_ulp", record.max_ulp, kRequired);
+  key("steps_histogram", record.steps_histogram);
+  key("digest", Digest{record.digest}, kRequired);
+  key("seconds", record.seconds);
+  key("worst", record.worst);
+  key("allowances", record.allowances);
+}
+
+void keys(Environment& environment, auto key) {
+  key("ulpgate", environment.ulpgate);
+  key("device", environment.device, kRequired);
+  key("device_name", environment.device_name);
+  key("architecture", environment.architecture);
+  key("toolchain", environment.toolchain, kRequired);
+  key("driver", environment.driver);
+  key("code_path", environment.code_path);
+  key("sfu_profile", environment.sfu_profile);
+  key("device_options", environment.device_options);
+  key("implementation", environment.implementation);
+  key("depth", environment.depth);
+  key("range", environment.range);
+  key("inputs", environment.inputs);
+  key("judge", environment.judge);
+  key("seed", environment.seed);
+  key("input_generator", environment.input_generator);
+  key("shard", environment.shard);
+  key("shards", environment.shards);
+}
+
+template <class T>
+concept Stored = requires(T& object) {
+  keys(object, nullptr);
+};
+
+// Writing.
+
+template <class T>
+Json store(const T& value) {
+  if constexpr (Stored<T>) {
+    Json object = Json::object();
+    // The list of keys is shared with the reader, and so takes its object as mutable.
+    keys(const_cast<T&>(value), [&](const char* name, const auto& member, bool = false) {
+      if (Json stored = store(member); !stored.is_null()) object[name] = std::move(stored);
+    });
+    return object;
+  } else if constexpr (std::is_same_v<T, Verdict>) {
+    return name_of(value);
+  } else if constexpr (std::is_same_v<T, Digest>) {
+    return fmt::format("{:016x}", value.value);
+  } else if constexpr (std::is_same_v<T, OneOrMany>) {
+    return value.values.size() == 1 ? Json(value.values.front()) : store(value.values);
+  } else if constexpr (std::is_same_v<T, double>) {
+    return std::min(value, std::numeric_limits<double>::max());  // JSON has no infinity.
+  } else if constexpr (std::is_constructible_v<std::string, T> || std::is_integral_v<T>) {
+    return value;
+  } else if constexpr (requires { value.has_value(); }) {
+    return value ? store(*value) : Json();
+  } else {
+    Json list = Json::array();
+    for (const auto& item : value) list.push_back(store(item));
+    return list;
+  }
+}
+
+Json store_witness(const Environment& environment, const CaseRecord& record,
+                   const Witness& witness) {
+  Json object = store(witness);
+  object["replay"] = replay_command(environment, record, witness);
+  return object;
+}
+
+Json store_diff(const Diff& diff) {
+  Json cases = Json::array();
+  for (const Difference& difference : diff.cases) {
+    Json& row = cases.emplace_back();
+    row["id"] = difference.id;
+    row["mode"] = difference.mode;
+    row["change"] = name_of(difference.change);
+    row["fails"] = difference.status != Status::conforms;
+    row["reason"] = difference.reason;
+    row["ranges"] = store(difference.ranges);
+    if (const auto& witness = difference.witness_before) {
+      row["old"] = store_witness(diff.before->environment, *difference.before, *witness);
+    }
+    if (const auto& witness = difference.witness_after) {
+      row["new"] = store_witness(diff.after->environment, *difference.after, *witness);
+    }
+  }
+  Json root;
+  root["format"] = kFormat;
+  root["old"] = store(diff.before->environment);
+  root["new"] = store(diff.after->environment);
+  root["cases"] = std::move(cases);
+  return root;
+}
+
+Json store_report(const Report& report) {
+  const Environment& environment = report.run.environment;
+  Json cases = Json::array();
+  for (const CaseRecord& record : report.run.cases) {
+    Json& row = cases.emplace_back(store(record));
+    if (record.worst) row["worst"] = store_witness(environment, record, *record.worst);
+    if (report.diff) row["change"] = name_of(find_difference(*report.diff, record)->change);
+  }
+  Json root;
+  root["format"] = kFormat;
+  root["environment"] = store(environment);
+  root["cases"] = std::move(cases);
+  if (report.diff) root["diff"] = store_diff(*report.diff);
+  return root;
+}
+
+// A path or a compiler's log need not be UTF-8.
+std::string dump(const Json& json, int indent = 1) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+// Reading.
+
+void expect(bool holds, const char* name, std::string_view what) {
+  if (!holds) throw UsageError(fmt::format("'{}' must be {}", name, what));
+}
+
+template <class T>
+void load(const Json& json, const char* name, T& value);
+
+void load_key(const Json& object, const char* name, auto&& member, bool required = false) {
+  const auto found = object.find(name);
+  if (found != object.end()) return load(*found, name, member);
+  if (required) throw UsageError(fmt::format("'{}' is missing", name));
+}
+
+template <class T>
+void load(const Json& json, const char* name, T& value) {
+  if constexpr (Stored<T>) {
+    expect(json.is_object(), name, "an object");
+    keys(value, [&](auto&&... key) { load_key(json, key...); });
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    expect(json.is_string(), name, "a string");
+    json.get_to(value);
+  } else if constexpr (std::is_same_v<T, Verdict>) {
+    expect(json.is_string(), name, "a string");
+    value = parse_verdict(json.get<std::string>());
+  } else if constexpr (std::is_same_v<T, Digest>) {
+    const std::string text = json.is_string() ? json.get<std::string>() : "";
+    const char* end = text.data() + text.size();
+    expect(text.size() == 16 && std::from_chars(text.data(), end, value.value, 16).ptr == end, name,
+           "16 hex digits");
+  } else if constexpr (std::is_same_v<T, OneOrMany>) {
+    json.is_array() ? load(json, name, value.values)
+                    : load(json, name, value.values.emplace_back());
+  } else if constexpr (std::is_same_v<T, bool>) {
+    expect(json.is_boolean(), name, "true or false");
+    json.get_to(value);
+  } else if constexpr (std::is_same_v<T, double>) {
+    expect(json.is_number() && json.get_to(value) >= 0, name, "a number from 0");
+  } else if constexpr (std::is_integral_v<T>) {
+    expect(json.is_number_unsigned() && std::in_range<T>(json.get<std::uint64_t>()), name,
+           "a whole number from 0");
+    json.get_to(value);
+  } else if constexpr (requires { value.has_value(); }) {
+    if (!json.is_null()) load(json, name, value.emplace());
+  } else {
+    expect(json.is_array(), name, "a list");
+    for (const Json& item : json) load(item, name, value.emplace_back());
+  }
+}
+
+void check_values(const std::vector<std::string>& values, const std::vector<std::string>& formats) {
+  for (std::size_t i = 0; i < std::min(values.size(), formats.size()); ++i) {
+    parse_value(format_named(formats[i]), values[i]);
+  }
+}
+
+void check(const CaseRecord& record) {
+  expect(record.failed <= record.checked, "failed", "at most 'checked'");
+  if (!record.worst) return;
+  check_values(record.worst->inputs, record.argument_formats);
+  check_values(record.worst->got, record.result_formats);
+  check_values(record.worst->want, record.result_formats);
+}
+
+// The document, and the byte at which each of its main parts starts.
+struct Located {
+  Json root;
+  std::size_t environment = 0;
+  std::vector<std::size_t> cases;
+};
+
+Located parse_located(const std::string& text, std::size_t& offset) {
+  Located located;
+  std::istringstream stream(text);
+  Json section;
+  located.root = Json::parse(stream, [&](int depth, Json::parse_event_t event, const Json& parsed) {
+    using Event = Json::parse_event_t;
+    offset = stream.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in);
+    if (depth > kNestingLimit) throw UsageError("it is nested too deeply to be a record");
+    if (depth == 1 && event == Event::key) section = parsed;
+    if (depth == 1 && event == Event::key && section == "environment") located.environment = offset;
+    if (depth == 2 && event == Event::object_start && section == "cases") {
+      located.cases.push_back(offset);
+    }
+    return true;
+  });
+  return located;
+}
+
+// Keeps `offset` at the part that it is reading, for the caller's error message.
+RunRecord load_record(const std::string& text, std::size_t& offset) {
+  const Located located = parse_located(text, offset);
+  const Json& root = located.root;
+  offset = 0;
+  int format = 0;
+  load_key(root, "format", format, kRequired);
+  if (format != kFormat) {
+    throw UsageError(fmt::format("format {} is unknown: this release reads {}", format, kFormat));
+  }
+  RunRecord run;
+  offset = located.environment;
+  load_key(root, "environment", run.environment, kRequired);
+  expect(run.environment.shard >= 1 && run.environment.shard <= run.environment.shards, "shard",
+         "from 1 to 'shards'");
+  const auto cases = root.find("cases");
+  expect(cases != root.end() && cases->is_array() && !cases->empty(), "cases", "a list of cases");
+  std::set<std::string> seen;
+  for (const Json& item : *cases) {
+    if (run.cases.size() < located.cases.size()) offset = located.cases[run.cases.size()];
+    CaseRecord& record = run.cases.emplace_back();
+    load(item, "case", record);
+    check(record);
+    const std::string name = label(record.id, record.mode);
+    if (!seen.insert(name).second) throw UsageError(name + " is there twice");
+  }
+  return run;
+}
+
+}  // namespace
+
+std::string to_json(const Report& report) { return dump(store_report(report)); }
+std::string to_json(const Diff& diff) { return dump(store_diff(diff)); }
+
+std::string to_json(const char* key, const std::vector<JsonRow>& rows) {
+  Json root;
+  root["format"] = kFormat;
+  Json& list = root[key] = Json::array();
+  for (const JsonRow& row : rows) {
+    Json& object = list.emplace_back();
+    for (const auto& [name, value] : row) {
+      object[name] = std::visit([](const auto& held) { return store(held); }, value);
+    }
+  }
+  return dump(root);
+}
+
+std::string to_page_json(std::span<const NamedReport> reports) {
+  Json runs = Json::array();
+  for (const auto& [name, report] : reports) {
+    const Environment& environment = report.run.environment;
+    Json cases = Json::array();
+    for (const CaseRecord& record : report.run.cases) {
+      Json& row = cases.emplace_back(store(record));
+      row["label"] = label(record.id, record.mode);
+      row["outcome"] = describe_outcome(record);
+      row["worst_text"] = describe_worst(environment, record);
+      if (const auto* difference = report.diff ? find_difference(*report.diff, record) : nullptr) {
+        row["change"] = name_of(difference->change);
+        row["change_text"] = difference->reason;
+      }
+    }
+    Json& run = runs.emplace_back();
+    run["name"] = name;
+    run["headline"] = headline(report.status());
+    run["counts"] = report.counts();
+    run["device"] = describe_device(environment);
+    run["settings"] = describe_settings(environment);
+    run["cases"] = std::move(cases);
+  }
+  return dump(runs, -1);
+}
+
+RunRecord parse_record(const std::string& text, const std::string& origin) {
+  std::size_t offset = 0;
+  const auto located = [&](std::string_view message) {
+    return UsageError(fmt::format("{}:{}: {}", origin, line_at(text, offset), message));
+  };
+  try {
+    return load_record(text, offset);
+  } catch (const Json::exception& error) {
+    if (const auto* syntax = dynamic_cast<const Json::parse_error*>(&error)) {
+      offset = syntax->byte - 1;
+    }
+    const std::string_view message = error.what();
+    throw located(fmt::format("not valid JSON:{:.200}", message.substr(message.find(' '))));
+  } catch (const UsageError& error) {
+    throw located(error.what());
+  }
+}
+
+RunRecord read_record(const std::string& path) {
+  return parse_record(read_text(path, kRecordLimitMib), path);
+}
+
+}  // namespace ulpgate
