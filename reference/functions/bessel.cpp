@@ -139,7 +139,9 @@ int set_beside_first_term(mpfr_ptr out, Kind kind, long order, mpfr_srcptr x) {
 
 int precise(mpfr_ptr out, Kind kind, long order, mpfr_srcptr x) {
   if (order < 0) return set_exactly(out, NAN);  // As CUDA documents.
-  if (kind == Kind::i && mpfr_inf_p(x)) return set_exactly(out, parity_sign(order, x) * INFINITY);
+  if (kind != Kind::y && mpfr_inf_p(x)) {
+    return set_exactly(out, parity_sign(order, x) * (kind == Kind::i ? INFINITY : 0.0));
+  }
   if (!mpfr_regular_p(x) || order > kGreatestOrder || (kind == Kind::y && sign_of(x) < 0)) {
     return (kind == Kind::y ? mpfr_yn : mpfr_jn)(out, order, x, MPFR_RNDZ);
   }

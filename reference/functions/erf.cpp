@@ -37,7 +37,7 @@ long fraction_levels(double z, int precision) {
     const double tail = (z + std::sqrt(z * z + 4 * numerator)) / 2;
     error *= numerator / (tail * tail);
   }
-  return level + 1;
+  return level;
 }
 
 // exp(x^2) erfc(x) for positive x, by Laplace's fraction 1/(z + 1/(z + 2/(z + ...))), z = x sqrt 2.
@@ -45,9 +45,8 @@ Ball erfcx_by_fraction(const Ball& x) {
   const Ball root_two = sqrt(Ball(2.0, x.precision()));
   const Ball z = x * root_two;
   const long levels = fraction_levels(z.estimate(), x.precision());
-  // The tail lies between z and z + (levels + 1) / z.
-  const Ball half_spread = (levels + 1) / z / 2;
-  Ball tail = (z + half_spread).give_or_take(half_spread);
+  // The tail is within 1 / z of the value that it would have if its numerators stopped growing.
+  Ball tail = ((z + sqrt(z * z + 4 * (levels + 1))) / 2).give_or_take(1 / z);
   for (long level = levels; level > 0; --level) tail = z + level / tail;
   return two_over_root_pi(x.precision()) / (tail * root_two);
 }
