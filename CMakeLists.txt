@@ -3,6 +3,7 @@ project(ulpgate VERSION 0.1.0 LANGUAGES CXX)
 
 option(ULPGATE_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(ULPGATE_WERROR "Treat warnings as errors" OFF)
+set(ULPGATE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -22,3 +23,4 @@ ulpgate_folder(harness USES ulpgate_suites ulpgate_reports TBB::tbb PkgConfig::x
                             ${CMAKE_DL_LIBS})
 
 include(cmake/Programs.cmake)
+include(cmake/Devices.cmake)

@@ -11,6 +11,16 @@ target_compile_options(ulpgate_options INTERFACE
 target_compile_definitions(ulpgate_options INTERFACE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4)" ULPGATE_VERSION="${PROJECT_VERSION}")
 
+if(ULPGATE_SANITIZE)
+  add_compile_options(-fsanitize=${ULPGATE_SANITIZE} -fno-sanitize-recover=all -g1)
+  add_link_options(-fsanitize=${ULPGATE_SANITIZE})
+  set(CMAKE_CXX_FLAGS_RELEASE -O1)
+endif()
+
+if(ULPGATE_TESTS)
+  add_custom_target(benchmarks)
+endif()
+
 function(ulpgate_embed folder files)
   set(output "${PROJECT_BINARY_DIR}/embedded/${folder}_files.cpp")
   add_custom_command(OUTPUT "${output}"
@@ -27,7 +37,12 @@ function(ulpgate_tests folder sources)
                                                     ULPGATE_BINARY_DIR="${PROJECT_BINARY_DIR}")
   # Tests only call the optimised libraries, and compile in half the time this way.
   target_compile_options(${folder}_test PRIVATE -O0)
-  gtest_discover_tests(${folder}_test DISCOVERY_MODE PRE_TEST)
+  # A compiler cache cannot store what is built with a precompiled header, and saves more.
+  if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    target_precompile_headers(${folder}_test PRIVATE <gmock/gmock.h> <fmt/format.h> <filesystem>
+                                                     <fstream> <random> <span> <thread>)
+  endif()
+  gtest_discover_tests(${folder}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 endfunction()
 
 # Files named *main.cpp, and those under a testing/ folder, belong to targets of their own.
@@ -58,6 +73,7 @@ function(ulpgate_folder folder)
   endif()
   if(ULPGATE_TESTS AND benchmarks)
     add_executable(${folder}_bench ${benchmarks})
+    add_dependencies(benchmarks ${folder}_bench)
     target_link_libraries(${folder}_bench PRIVATE ulpgate_${folder} ulpgate_options
                                                   benchmark::benchmark_main)
     target_compile_definitions(${folder}_bench PRIVATE ULPGATE_BINARY_DIR="${PROJECT_BINARY_DIR}")

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <set>
 
+#include "harness/cache/cache.h"
 #include "harness/cache/files.h"
 
 namespace ulpgate {
@@ -35,16 +37,15 @@ bool opens_directive(std::string_view before) {
   if (!before.ends_with('#')) return false;
   before = trim_end(before.substr(0, before.size() - 1));
   return before.empty() || before.ends_with('\n') || before.ends_with("*/") ||
-         before == "\xef\xbb\xbf";
+         before == kByteOrderMark;
 }
 
 class Scanner {
  public:
-  Scanner(CacheKey& key, std::span<const std::string> directories)
-      : key_(key), directories_(directories) {}
+  explicit Scanner(std::vector<std::string> directories) : directories_(std::move(directories)) {}
 
   // Any quoted name after "include" counts, which takes in __has_include. Extra files are harmless.
-  bool scan(const fs::path& includer, const std::string& contents) {
+  void scan(const fs::path& includer, const std::string& contents) {
     const std::string joined = join_continued_lines(contents);
     const std::string_view text = joined;
     for (std::size_t at = 0; (at = text.find(kInclude, at)) != std::string::npos; ++at) {
@@ -52,52 +53,75 @@ class Scanner {
       if (rest.starts_with("_next")) rest.remove_prefix(5);
       rest.remove_prefix(std::min(rest.find_first_not_of(" \t("), rest.size()));
       if (rest.starts_with('"') || rest.starts_with('<')) {
-        const std::string_view name = rest.substr(1, rest.find_first_of("\">\n", 1) - 1);
-        if (!follow(includer, name)) return false;
+        follow(includer, std::string(rest.substr(1, rest.find_first_of("\">\n", 1) - 1)));
       } else if (opens_directive(text.substr(0, at))) {
-        return false;
+        complete_ = false;
       }
     }
-    return true;
+  }
+
+  IncludedFiles result(const Source& source) const {
+    IncludedFiles included{key_.name(), complete_};
+    for (const auto& [name, files] : meanings_) {
+      if (files.size() != 1 || !marked_.contains(*files.begin())) continue;
+      const auto shadows = [&wanted = name](const SourceFile& own) { return own.name == wanted; };
+      if (std::any_of(source.headers.begin(), source.headers.end(), shadows)) continue;
+      included.marked.push_back({name, marked_.at(*files.begin())});
+    }
+    return included;
   }
 
  private:
-  bool follow(const fs::path& includer, std::string_view name) {
-    if (!visit(includer.parent_path() / name)) return false;
-    if (!searched_.emplace(name).second) return true;
-    return visit(name) &&
-           std::all_of(directories_.begin(), directories_.end(),
-                       [&](const std::string& folder) { return visit(fs::path(folder) / name); });
+  void follow(const fs::path& includer, const std::string& name) {
+    const bool searched = !meanings_.try_emplace(name).second;
+    visit(includer.parent_path(), name);
+    if (searched) return;
+    for (const std::string& folder : directories_) visit(folder, name);
   }
 
-  bool visit(const fs::path& path) {
+  void visit(const fs::path& folder, const std::string& name) {
+    const fs::path path = folder / name;
     std::error_code error;
-    if (!fs::is_regular_file(path, error)) return true;
+    if (!fs::is_regular_file(path, error)) return;
     key_.add(path.native());
     // A linked file includes from the folder of the link, so only the folder is resolved.
     const fs::path file = fs::canonical(fs::absolute(path).parent_path(), error) / path.filename();
-    if (!visited_.insert(file).second) return true;
+    meanings_[name].insert(file);
+    if (!visited_.insert(file).second) return;
     const std::optional<std::string> contents = file_contents(file);
-    if (!contents) return false;
+    if (!contents) {
+      complete_ = false;
+      return;
+    }
     key_.add(*contents);
-    return scan(file, *contents);
+    // As text, a header has no folder to include from, so that has to be the first one searched.
+    if (contents->starts_with(kByteOrderMark) &&
+        (contents->find(kInclude) == std::string::npos ||
+         fs::equivalent(file.parent_path(), directories_.front(), error))) {
+      marked_[file] = *contents;
+    }
+    scan(file, *contents);
   }
 
-  CacheKey& key_;
-  std::span<const std::string> directories_;
-  std::set<std::string> searched_;
+  std::vector<std::string> directories_;
+  CacheKey key_;
+  bool complete_ = true;
+  std::map<std::string, std::set<std::string>> meanings_;  // The files that a name could mean.
   std::set<std::string> visited_;
+  std::map<std::string, std::string> marked_;
 };
 
 }  // namespace
 
-bool add_included_files(CacheKey& key, const Source& source,
-                        std::span<const std::string> directories) {
+IncludedFiles find_included_files(const Source& source, std::span<const std::string> directories) {
   std::vector<std::string> folders(directories.begin(), directories.end());
-  folders.push_back(fs::path(source.main.name).parent_path());  // NVRTC searches it too.
-  Scanner scanner(key, folders);
-  const auto scan = [&](const SourceFile& file) { return scanner.scan(file.name, file.text); };
-  return scan(source.main) && std::all_of(source.headers.begin(), source.headers.end(), scan);
+  // NVRTC may also look beside the source, and in the working directory.
+  folders.push_back(fs::path(source.main.name).parent_path());
+  folders.emplace_back();
+  Scanner scanner(std::move(folders));
+  scanner.scan(source.main.name, source.main.text);
+  for (const SourceFile& header : source.headers) scanner.scan(header.name, header.text);
+  return scanner.result(source);
 }
 
 }  // namespace ulpgate

@@ -1,17 +1,26 @@
-// Works out which files on disk a compilation could read, for its cache key.
+// Works out which files on disk a compilation could read.
 #pragma once
 
 #include <span>
 #include <string>
+#include <string_view>
+#include <vector>
 
-#include "harness/cache/cache.h"
 #include "harness/device/device.h"
 
 namespace ulpgate {
 
-// Adds every file that the source could include, directly or not, whatever its conditionals say.
-// Returns false if a macro names an included file, since no key is complete then.
-bool add_included_files(CacheKey& key, const Source& source,
-                        std::span<const std::string> directories);
+// NVRTC rejects a file that starts with it.
+inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+
+struct IncludedFiles {
+  // Of every file that the source could include, directly or not, whatever its conditionals say.
+  std::string digest;
+  bool complete = false;  // Not if a macro names an included file.
+  // Those with a byte-order mark that mean the same when NVRTC is given them as text.
+  std::vector<SourceFile> marked;
+};
+
+IncludedFiles find_included_files(const Source& source, std::span<const std::string> directories);
 
 }  // namespace ulpgate

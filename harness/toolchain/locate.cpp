@@ -129,10 +129,7 @@ std::vector<std::string> usual_prefixes() {
   }
   add({"/usr/local/cuda", "/opt/cuda"});
   add(matching("/usr/local", "cuda-[0-9]*"));
-  add({"/usr"});
-  // ./dev installs into .tools/, beside the build folder.
-  const fs::path program = fs::read_symlink("/proc/self/exe", error);
-  if (!error) add({program.parent_path().parent_path() / ".tools/cuda"});
+  add({"/usr", ULPGATE_TOOLS_DIR "/cuda"});
   return prefixes;
 }
 

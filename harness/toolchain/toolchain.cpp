@@ -9,16 +9,24 @@ namespace {
 
 std::string pack_code(const Code& code) { return code.ptx + '\0' + code.cubin; }
 
-std::optional<std::string> cache_name(const Nvrtc& nvrtc, const Source& source,
-                                      const std::vector<std::string>& flags,
-                                      const std::vector<std::string>& directories) {
+std::string cache_name(const Nvrtc& nvrtc, const Source& source,
+                       const std::vector<std::string>& flags, const IncludedFiles& included) {
   CacheKey key;
-  key.add(ULPGATE_VERSION).add(nvrtc.identity());
+  key.add(ULPGATE_VERSION).add(nvrtc.identity()).add(included.digest);
   for (const std::string& flag : flags) key.add(flag);
   key.add(source.main.name).add(source.main.text);
   for (const SourceFile& header : source.headers) key.add(header.name).add(header.text);
-  if (!add_included_files(key, source, directories)) return std::nullopt;
   return key.name();
+}
+
+Source without_byte_order_marks(Source source, const IncludedFiles& included) {
+  const auto strip = [](SourceFile& file) {
+    if (file.text.starts_with(kByteOrderMark)) file.text.erase(0, kByteOrderMark.size());
+  };
+  source.headers.insert(source.headers.end(), included.marked.begin(), included.marked.end());
+  strip(source.main);
+  for (SourceFile& header : source.headers) strip(header);
+  return source;
 }
 
 }  // namespace
@@ -67,14 +75,15 @@ Code Toolchain::compile(const Source& source) const {
   flags.emplace_back("--std=c++17");
   for (const std::string& directory : directories) flags.push_back("--include-path=" + directory);
 
-  const std::optional<std::string> name = cache_name(nvrtc_, source, flags, directories);
-  if (name) {
-    if (const auto entry = cache_.load(*name)) return unpack_code(*entry);
+  const IncludedFiles included = find_included_files(source, directories);
+  const std::string name = cache_name(nvrtc_, source, flags, included);
+  if (included.complete) {
+    if (const auto entry = cache_.load(name)) return unpack_code(*entry);
   }
-  Code code = nvrtc_.compile(source, flags);
+  Code code = nvrtc_.compile(without_byte_order_marks(source, included), flags);
   // A header that was saved during the compilation must not be cached under its old contents.
-  if (name && name == cache_name(nvrtc_, source, flags, directories)) {
-    cache_.store(*name, pack_code(code));
+  if (included.complete && included.digest == find_included_files(source, directories).digest) {
+    cache_.store(name, pack_code(code));
   }
   return code;
 }

@@ -1,7 +1,6 @@
 // Compiles CUDA C++ for one target with one NVRTC, through the cache.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 

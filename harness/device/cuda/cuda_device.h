@@ -4,15 +4,11 @@
 #include <functional>
 #include <memory>
 
+#include "harness/device/cuda/driver.h"
 #include "harness/device/device.h"
 #include "harness/toolchain/toolchain.h"
 
 namespace ulpgate::cuda {
-
-// No driver library is installed, or only the toolkit's stub of one.
-struct NoDriver : RunError {
-  using RunError::RunError;
-};
 
 // The names of the GPUs, at least one. Throws NoDriver, or RunError if the driver fails.
 std::vector<std::string> gpu_names();
