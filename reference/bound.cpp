@@ -30,6 +30,7 @@ std::string describe(const Region& region) {
   const char letter = kNames[region.argument];
   const std::string name = region.of_magnitude ? fmt::format("|{}|", letter) : std::string{letter};
   const auto [low, high] = region.interval;
+  if (low == high) return fmt::format("{} = {}", name, low);
   if (high == kInfinity) return fmt::format("{} >= {}", name, low);
   if (low == -kInfinity) return fmt::format("{} <= {}", name, high);
   return fmt::format("{} <= {} <= {}", low, name, high);

@@ -12,6 +12,13 @@ namespace {
 
 std::size_t hex_digits(const Format& format) { return format.bytes() * 2; }
 
+bool is_hex(std::string_view text) { return text.starts_with("0x") || text.starts_with("0X"); }
+
+bool looks_like_bits(std::string_view text) {
+  return is_hex(text) && text.size() > 2 &&
+         text.find_first_not_of("0123456789abcdefABCDEF", 2) == std::string_view::npos;
+}
+
 Bits parse_bits(const Format& format, std::string_view text) {
   const std::string_view digits = text.substr(2);
   // Otherwise 0x10 could be sixteen or a subnormal.
@@ -31,14 +38,17 @@ Bits parse_bits(const Format& format, std::string_view text) {
 }  // namespace
 
 Bits parse_value(const Format& format, std::string_view text, Rounding rounding) {
-  if ((text.starts_with("0x") || text.starts_with("0X")) && text.size() > 2 &&
-      text.find_first_not_of("0123456789abcdefABCDEF", 2) == std::string_view::npos) {
-    return parse_bits(format, text);
+  if (looks_like_bits(text)) return parse_bits(format, text);
+  const std::string_view magnitude = text.substr(text.starts_with('-') || text.starts_with('+'));
+  if (format.is_floating() && looks_like_bits(magnitude)) {
+    throw UsageError(
+        fmt::format("'{0}' is ambiguous: write bits without a sign, or the number as {0}p0", text));
   }
   const std::string terminated(text);
   Mp number(127);
   char* end = nullptr;
-  const int inexact = mpfr_strtofr(number, terminated.c_str(), &end, 0, MPFR_RNDZ);
+  const int inexact =
+      mpfr_strtofr(number, terminated.c_str(), &end, is_hex(magnitude) ? 16 : 10, MPFR_RNDZ);
   // A literal copied from C source may end in f.
   const std::string_view rest = text.substr(static_cast<std::size_t>(end - terminated.c_str()));
   if (rest.size() == text.size() || !(rest.empty() || rest == "f" || rest == "F")) {
@@ -49,7 +59,9 @@ Bits parse_value(const Format& format, std::string_view text, Rounding rounding)
   Real value = to_real(number, inexact != 0);
   if (value.kind == Real::Kind::nan) value.negative = text.starts_with('-');
   const Bits bits = encode(format, value, rounding);
-  if (!format.is_floating() && !value.is_zero() && decode(format, bits) != value) {
+  // Only a finite number is rounded, and only to a floating format.
+  const bool may_differ = format.is_floating() ? value.kind == Real::Kind::finite : value.is_zero();
+  if (!may_differ && decode(format, bits) != value) {
     throw UsageError(fmt::format("'{}' is not a value of {}", text, format.name));
   }
   return bits;

@@ -14,7 +14,7 @@ Version parse_version(std::string_view text, int missing) {
   const char* const end = next + text.size();
   for (int* part : {&version.major, &version.minor, &version.patch}) {
     const auto [rest, error] = std::from_chars(next, end, *part);
-    if (error != std::errc{} || *part < 0) break;
+    if (error != std::errc{} || *next == '-') break;
     if (rest == end) return version;
     if (*rest != '.') break;
     next = rest + 1;
