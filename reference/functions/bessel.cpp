@@ -18,8 +18,8 @@ Ball widened_for_series(const Ball& x) {
   return x.with_precision(x.precision() + static_cast<int>(1.45 * x.estimate()));
 }
 
-// Calls add(k, term) for each term of the power series (DLMF 10.2.2, 10.25.2) after the first,
-// and returns their sum. `last` bounds the tail.
+// The power series of J or I (DLMF 10.2.2, 10.25.2). Calls visit(k) with each term after the first
+// in `term`, where the last is left.
 template <class Visit>
 Ball power_series(Kind kind, long order, const Ball& x, Ball& term, const Visit& visit) {
   const Ball half = x / 2;
@@ -130,11 +130,17 @@ Ball bessel_of_positive(Kind kind, long order, const Ball& x) {
 // J and I have the parity of their order.
 int parity_sign(long order, mpfr_srcptr x) { return order % 2 != 0 ? sign_of(x) : 1; }
 
-// Next to zero, J and I of order 0 or 1 are just beside their first term.
-int set_beside_first_term(mpfr_ptr out, Kind kind, long order, mpfr_srcptr x) {
-  const int side = (kind == Kind::i ? 1 : -1) * parity_sign(order, x);
-  if (order == 0) return set_beside(out, 1, side);
-  return set_beside(out, (Ball(x, 64) / 2).midpoint(), side);
+// Next to zero, J and I are just beside their first term. If that is a short exact number, no
+// precision that we could afford would tell on which side.
+std::optional<Ball> exact_first_term(long order, mpfr_srcptr x) {
+  constexpr int kShort = 127;
+  if (!magnitude_below(x, -66) || order * (mpfr_min_prec(x) - 1) > Ball::kMaxPrecision) return {};
+  const Ball half = Ball(x, Ball::kMaxPrecision) / 2;
+  Ball term(1.0, kShort);
+  for (long k = 1; k <= order; ++k) term = term * half;
+  for (long k = 2; k <= order && term.error() == 0; ++k) term /= k;
+  term = term.with_precision(kShort);
+  return term.error() == 0 ? std::optional(term) : std::nullopt;
 }
 
 int precise(mpfr_ptr out, Kind kind, long order, mpfr_srcptr x) {
@@ -146,12 +152,8 @@ int precise(mpfr_ptr out, Kind kind, long order, mpfr_srcptr x) {
     return (kind == Kind::y ? mpfr_yn : mpfr_jn)(out, order, x, MPFR_RNDZ);
   }
   if (kind == Kind::i && !magnitude_below(x, 19)) return set_huge(out, parity_sign(order, x));
-  if (kind != Kind::y && order < 2 && magnitude_below(x, -66)) {
-    return set_beside_first_term(out, kind, order, x);
-  }
-  // For order 2 the first term may be exact too; MPFR's series has no limit on its precision.
-  if (kind == Kind::j && order == 2 && magnitude_below(x, -66)) {
-    return set_beside(out, (Ball(x, 127) * Ball(x, 127) / 8).midpoint(), -1);
+  if (const auto first = kind == Kind::y ? std::nullopt : exact_first_term(order, x)) {
+    return set_beside(out, first->midpoint(), (kind == Kind::i ? 1 : -1) * parity_sign(order, x));
   }
   return refine(out, [&](int precision) {
     const Ball magnitude = abs(Ball(x, std::max(precision, 64)));

@@ -65,31 +65,12 @@ TEST(Functions, EqualMpmathAtEveryPrecision) {
 // Special values, the edges of the short cuts, and samples within `limit` and of every size below.
 std::vector<double> arguments_within(double limit, int samples) {
   std::vector<double> all{NAN};
-  for (const double x : {0.0,
-                         0x1p-1074,
-                         0x1p-301,
-                         0x1p-299,
-                         0x1p-133,
-                         0x1p-131,
-                         0x1p-67,
-                         0x1p-65,
-                         0.5,
-                         1.0,
-                         1 + 0x1p-52,
-                         2 - 0x1p-52,
-                         2.0,
-                         3.0,
-                         3.25,
-                         9.5,
-                         9.51,
-                         63.0,
-                         64.0,
-                         2.404825557695773,
-                         2.4570247382208006,
-                         0.8935769662791675,
-                         kInfinity}) {
-    all.insert(all.end(), {x, -x});
-  }
+  const auto add = [&](std::initializer_list<double> values) {
+    for (const double x : values) all.insert(all.end(), {x, -x});
+  };
+  add({0, 0x1p-1074, 0x1.ep-900, 0.5, 1, 1 + 0x1p-52, 2 - 0x1p-52, 2, 3, kInfinity});
+  add({0x1p-301, 0x1p-299, 0x1p-133, 0x1p-131, 0x1p-67, 0x1p-65, 3.25, 9.5, 9.51, 63, 64});
+  add({2.404825557695773, 2.4570247382208006, 0.8935769662791675});  // Zeros of J0, lgamma and Y0.
   Random random(7);
   for (int i = 0; i < samples; ++i) {
     all.push_back(random.uniform(-limit, limit));
