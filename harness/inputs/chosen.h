@@ -1,0 +1,14 @@
+// The inputs of a case that are picked rather than sampled.
+#pragma once
+
+#include <vector>
+
+#include "harness/inputs/sampler.h"
+
+namespace ulpgate {
+
+// Special values and their combinations, edges, ties, thresholds and the case's landmarks. The
+// sampler's range is not applied.
+std::vector<Values> chosen_inputs(const Case& subject, const Sampler& sampler, Random& random);
+
+}  // namespace ulpgate

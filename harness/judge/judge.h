@@ -1,0 +1,58 @@
+// Judges a chunk's results as they arrive: by the screen where it is certain, else by MPFR.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "harness/device/device.h"
+#include "harness/inputs/chunk.h"
+#include "harness/judge/tally.h"
+
+namespace ulpgate {
+
+class Judge {
+ public:
+  // The first three arguments outlive the judge.
+  Judge(const Referee& referee, const Chunk& chunk, Tally& tally, bool screen);
+
+  // The results of the chunk's next `count` inputs; a multiple of kBlock, except at its end.
+  // Throws RunError if the audit finds that the screen and MPFR disagree.
+  void judge(const ResultColumns& results, std::size_t count);
+
+ private:
+  // Inputs within one segment, and their results.
+  struct Block {
+    std::size_t offset = 0;  // In the segment.
+    std::size_t count = 0;
+    std::uint64_t index = 0;
+    std::array<const std::byte*, kMaxScalars> got{};
+  };
+
+  void next_segment();
+  void add_digest(const Block& block);
+  void screen(Block block);
+  void screen_within_pieces(const Block& block);
+  void count_settled(std::size_t count, const Glance& settled);
+  void rank_settled(const Block& block, double largest);
+  void audit(const Block& block, std::size_t i);
+  void settle(const Block& block, std::size_t i);
+  Judged unassessed(const Block& block, std::size_t i) const;
+  void ask_mpfr(Judged judged);
+
+  const Referee& referee_;
+  const Chunk& chunk_;
+  Tally& tally_;
+  std::vector<std::unique_ptr<Screen>> screens_;  // One for each result, or none.
+  std::unique_ptr<Sifted> sifted_;
+
+  std::size_t judged_ = 0;  // Of the chunk's inputs.
+  std::size_t next_run_ = 0;
+  Run rest_of_run_{.count = 0};
+  Run segment_{.count = 0};
+  std::size_t offset_ = 0;  // Into the segment.
+  std::size_t bin_ = 0;
+  bool screened_ = false;
+  std::size_t next_audit_ = 0;
+};
+
+}  // namespace ulpgate

@@ -1,0 +1,162 @@
+#include "harness/judge/referee.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <tuple>
+
+#include "reference/errors.h"
+
+namespace ulpgate {
+namespace {
+
+Measurement compare_bits(const BitModel& model, const Values& inputs, Bits got) {
+  BitColumns columns;
+  for (std::size_t i = 0; i < kMaxScalars; ++i) columns[i] = &inputs[i];
+  Bits want = 0;
+  model(columns, 1, &want);
+  return {want, got == want ? Special::none : Special::bits};
+}
+
+bool same_binade(const Real& a, const Real& b) {
+  return a.kind == b.kind && a.negative == b.negative && a.exponent == b.exponent &&
+         a.is_zero() == b.is_zero();
+}
+
+}  // namespace
+
+struct Referee::Finding {
+  Measurement measurement;
+  bool failed = false;
+  std::uint64_t covered_by = ~std::uint64_t{0};  // A bit for each expectation.
+};
+
+Referee::Referee(const Case& subject, Bound bound, Subnormals subnormals,
+                 std::vector<const Expectation*> expectations)
+    : subject_(subject),
+      bound_(std::move(bound)),
+      subnormals_(subnormals),
+      expectations_(std::move(expectations)),
+      arguments_(subject.signature.argument_formats()) {
+  if (expectations_.size() > kMaxExpectations) {
+    throw UsageError(fmt::format("{}: more than {} expectations apply to {}",
+                                 expectations_.back()->origin, kMaxExpectations, subject.id));
+  }
+  for (const Format* format : subject.signature.result_formats()) {
+    results_.push_back({format, subject.rounding, subnormals});
+  }
+}
+
+Values Referee::flushed(const Values& inputs) const {
+  Values values = inputs;
+  for (std::size_t i = 0; subnormals_ != Subnormals::kept && i < arguments_.size(); ++i) {
+    const Format& format = *arguments_[i];
+    if (format.is_floating() && format.magnitude(values[i]) < format.least_normal()) {
+      values[i] &= format.sign_bit();
+    }
+  }
+  return values;
+}
+
+bool Referee::has_two_readings(const Values& inputs) const {
+  return subnormals_ == Subnormals::may_flush && flushed(inputs) != inputs;
+}
+
+Tolerance Referee::tolerance_over(const Run& segment) const {
+  if (has_two_readings(segment.first)) return {};
+  return ulpgate::tolerance_over(bound_, to_point(arguments_, segment.first),
+                                 to_point(arguments_, segment.at(segment.count - 1)));
+}
+
+Referee::Finding Referee::examine(std::size_t result, const Point& point,
+                                  const Tolerance& tolerance, Bits got,
+                                  Measurement measurement) const {
+  if (conforms(measurement, tolerance)) return {measurement};
+  const auto& latitude = subject_.references[result].latitude;
+  const Latitude open = latitude ? latitude(point) : Latitude::none;
+  if (open == Latitude::any_result ||
+      (open == Latitude::sign_of_zero && measurement.special == Special::zero_sign)) {
+    return {{.want = got}};
+  }
+
+  const bool special = measurement.special != Special::none || measurement.one_overflowed;
+  Finding finding{measurement, true, 0};
+  for (std::size_t i = 0; i < expectations_.size(); ++i) {
+    const Expectation& known = *expectations_[i];
+    const bool covers = contains(known.where, point) &&
+                        (special ? known.wrong_special : conforms(measurement, known.limit));
+    finding.covered_by |= std::uint64_t{covers} << i;
+  }
+  if (measurement.one_overflowed) finding.measurement = {measurement.want, Special::infinity};
+  return finding;
+}
+
+Assessment Referee::combine(std::span<const Finding> findings) const {
+  Assessment all;
+  std::uint64_t covered_by = ~std::uint64_t{0};
+  for (std::size_t i = 0; i < findings.size(); ++i) {
+    const Measurement& measurement = findings[i].measurement;
+    all.want[i] = measurement.want;
+    if (all.special == Special::none) all.special = measurement.special;
+    all.steps = std::max(all.steps, measurement.steps);
+    all.ulp = std::max(all.ulp, measurement.ulp);
+    all.failed = all.failed || findings[i].failed;
+    covered_by &= findings[i].covered_by;
+  }
+  all.ulp = all.special == Special::none ? recorded_ulp(all.ulp) : 0;
+  if (all.special != Special::none) all.steps = 0;
+  if (all.failed && covered_by != 0) all.expectation = std::countr_zero(covered_by);
+  return all;
+}
+
+Assessment Referee::assess_as(const Values& inputs, const Point& point, const Values& got) const {
+  const Tolerance tolerance = tolerance_at(bound_, point);
+  const MpArguments in(arguments_, inputs);
+  std::array<Finding, kMaxScalars> findings;
+  for (std::size_t i = 0; i < results_.size(); ++i) {
+    const Function& function = subject_.references[i];
+    findings[i] = examine(
+        i, point, tolerance, got[i],
+        function.bits
+            ? compare_bits(function.bits, inputs, got[i])
+            : measure(results_[i], got[i], evaluate(function.precise, in, *results_[i].format)));
+  }
+  return combine({findings.data(), results_.size()});
+}
+
+Assessment Referee::assess(const Values& inputs, const Values& got) const {
+  const Point point = to_point(arguments_, inputs);
+  const Assessment first = assess_as(flushed(inputs), point, got);
+  if ((!first.failed && first.steps == 0) || !has_two_readings(inputs)) return first;
+  const Assessment second = assess_as(inputs, point, got);
+  const auto badness = [](const Assessment& reading) {
+    return std::tuple(reading.failed, reading.special != Special::none, reading.ulp);
+  };
+  return badness(first) < badness(second) ? first : second;
+}
+
+std::optional<Assessment> Referee::assess(const Values& inputs, const Values& got,
+                                          std::span<const Bracket> brackets) const {
+  if (has_two_readings(inputs)) return std::nullopt;
+  const Point point = to_point(arguments_, inputs);
+  const Tolerance tolerance = tolerance_at(bound_, point);
+  std::array<Finding, kMaxScalars> findings;
+  for (std::size_t i = 0; i < results_.size(); ++i) {
+    const auto& [one, other] = brackets[i];
+    Finding& a = findings[i];
+    a = examine(i, point, tolerance, got[i], measure(results_[i], got[i], one));
+    if (one == other) continue;
+    // Within a binade the errors are monotonic in the exact value, so the ends decide.
+    const Finding b = examine(i, point, tolerance, got[i], measure(results_[i], got[i], other));
+    if (!same_binade(one, other) || a.measurement.want != b.measurement.want ||
+        a.measurement.special != b.measurement.special || a.failed != b.failed ||
+        a.measurement.steps != b.measurement.steps || a.covered_by != b.covered_by) {
+      return std::nullopt;
+    }
+    a.measurement.ulp = std::max(a.measurement.ulp, b.measurement.ulp);
+  }
+  return combine({findings.data(), results_.size()});
+}
+
+}  // namespace ulpgate

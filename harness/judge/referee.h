@@ -1,0 +1,67 @@
+// The verdict on one input of a case: MPFR's, or what a screen's brackets make certain.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "reference/run.h"
+#include "reference/screen/screen.h"
+#include "reports/expectation.h"
+#include "suites/case.h"
+
+namespace ulpgate {
+
+// Of an input with several results, the worst in each respect.
+struct Assessment {
+  Values want{};
+  Special special = Special::none;  // If set, steps and ulp are zero.
+  std::uint64_t steps = 0;
+  double ulp = 0;  // As recorded.
+  bool failed = false;
+  std::optional<std::size_t> expectation;  // The first that covers the failure.
+};
+
+// It does not change, so that threads can share it.
+class Referee {
+ public:
+  static constexpr std::size_t kMaxExpectations = 64;
+
+  // `bound` is resolved. The case and the expectations outlive the referee.
+  Referee(const Case& subject, Bound bound, Subnormals subnormals = Subnormals::kept,
+          std::vector<const Expectation*> expectations = {});
+
+  Assessment assess(const Values& inputs, const Values& got) const;
+  // Empty unless all but `ulp` is certain; that is then an upper limit.
+  std::optional<Assessment> assess(const Values& inputs, const Values& got,
+                                   std::span<const Bracket> brackets) const;
+
+  // The inputs as a callable that flushes sees them.
+  Values flushed(const Values& inputs) const;
+  // No looser than the tolerance of any input of the segment.
+  Tolerance tolerance_over(const Run& segment) const;
+
+  const Case& subject() const { return subject_; }
+  const Bound& bound() const { return bound_; }
+  std::span<const Format* const> arguments() const { return arguments_; }
+  std::span<const ResultRules> results() const { return results_; }
+  std::span<const Expectation* const> expectations() const { return expectations_; }
+
+ private:
+  struct Finding;
+
+  Finding examine(std::size_t result, const Point& point, const Tolerance& tolerance, Bits got,
+                  Measurement measurement) const;
+  Assessment combine(std::span<const Finding> findings) const;
+  Assessment assess_as(const Values& inputs, const Point& point, const Values& got) const;
+  bool has_two_readings(const Values& inputs) const;
+
+  const Case& subject_;
+  Bound bound_;
+  Subnormals subnormals_;
+  std::vector<const Expectation*> expectations_;
+  std::vector<const Format*> arguments_;
+  std::vector<ResultRules> results_;
+};
+
+}  // namespace ulpgate

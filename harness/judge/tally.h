@@ -1,0 +1,67 @@
+// The counts and the worst results of a case so far. Tallies merge in any order.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "harness/judge/bins.h"
+#include "harness/judge/referee.h"
+
+namespace ulpgate {
+
+struct Judged {
+  std::uint64_t index = 0;
+  Values inputs{};
+  Values got{};
+  Assessment assessment;
+};
+
+class Tally {
+ public:
+  static constexpr std::size_t kKeptFailures = 64;
+
+  struct Bin {
+    std::uint64_t checked = 0;
+    std::uint64_t max_steps = 0;
+    std::uint64_t digest = 0;
+    double ulp = 0;  // Binned.
+  };
+  struct Counts {
+    std::uint64_t checked = 0;
+    std::uint64_t failed = 0;
+    std::uint64_t wrong_special = 0;
+    std::array<std::uint64_t, 66> steps{};  // 0, 1, 2, 3-4, 5-8, ...
+    std::array<std::uint64_t, Referee::kMaxExpectations> expected{};
+  };
+
+  // An empty tally that knows the results to beat.
+  Tally fork() const;
+  void merge(const Tally& other);
+
+  // Each input is counted once, by one of these.
+  void count(std::size_t bin, std::uint64_t steps, std::uint64_t inputs = 1);
+  void count(std::size_t bin, const Assessment& assessment);
+  void add_digest(std::size_t bin, std::uint64_t digest) { bins_[bin].digest += digest; }
+
+  // A conforming result with a smaller error, at this index or later, changes no maximum.
+  double ulp_to_beat(std::size_t bin, std::uint64_t index) const;
+  // Whether rank() could change anything, for an assessment whose error may be overstated.
+  bool could_rank(std::size_t bin, std::uint64_t index, const Assessment& at_most) const;
+  void rank(std::size_t bin, const Judged& judged);
+
+  const Counts& counts() const { return counts_; }
+  const std::array<Bin, kBins>& bins() const { return bins_; }
+  const std::optional<Judged>& largest() const { return largest_; }  // Wrong specials aside.
+  const std::vector<Judged>& failures() const { return failures_; }  // The worst, worst first.
+
+ private:
+  void offer(const Judged& judged);
+
+  Counts counts_;
+  std::array<Bin, kBins> bins_{};
+  std::optional<Judged> largest_;
+  std::vector<Judged> failures_;
+};
+
+}  // namespace ulpgate

@@ -1,0 +1,40 @@
+// The error of one result against its exact value.
+#pragma once
+
+#include <string_view>
+
+#include "reference/bound.h"
+#include "reference/real.h"
+
+namespace ulpgate {
+
+// What is wrong with a result, apart from any bound.
+enum class Special : std::uint8_t { none, nan, infinity, zero_sign, subnormal, bits };
+std::string_view name_of(Special special);  // Empty for none.
+
+struct ResultRules {
+  const Format* format = nullptr;
+  Rounding rounding = Rounding::nearest;
+  Subnormals subnormals = Subnormals::kept;
+};
+
+// The errors are rounded up, and zero where `special` is set.
+struct Measurement {
+  Bits want = 0;
+  Special special = Special::none;
+  std::uint64_t steps = 0;
+  double ulp = 0;
+  double absolute = 0;
+  double relative = 0;
+  bool one_overflowed = false;  // Of the result and `want`, exactly one is infinite.
+};
+
+Measurement measure(const ResultRules& rules, Bits got, const Real& exact);
+bool conforms(const Measurement& measurement, const Tolerance& tolerance);
+
+// Records give errors to the nearest multiple of this. Without a resolution, an exact tie or a
+// whole range with the same tiny error would have to be ranked by MPFR, one result at a time.
+inline constexpr double kUlpResolution = 0x1p-22;
+double recorded_ulp(double ulp);
+
+}  // namespace ulpgate
