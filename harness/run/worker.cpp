@@ -1,0 +1,126 @@
+#include "harness/run/worker.h"
+
+#include <chrono>
+
+#include "harness/judge/judge.h"
+#include "harness/run/launches.h"
+
+namespace ulpgate {
+namespace {
+
+Tally fork_tally(Job& job) {
+  const std::lock_guard lock(job.mutex);
+  return job.tally.fork();
+}
+
+struct Progress {
+  Progress(Job& job, std::size_t number, bool screen)
+      : chunk(job.plan.chunk(number)),
+        cutter(job.referee.subject().signature, chunk),
+        tally(fork_tally(job)),
+        judge(job.referee, chunk, tally, screen) {}
+
+  Chunk chunk;
+  LaunchCutter cutter;
+  Tally tally;
+  Judge judge;
+};
+
+struct Assignment {
+  Task task;
+  std::optional<Progress> progress;
+  double seconds = 0;
+};
+
+struct Slot {
+  std::unique_ptr<Queue> queue;
+  Launch launch;
+  std::shared_ptr<Assignment> assignment;  // Null if the slot is empty.
+  bool started = false;
+  bool ends_chunk = false;
+};
+
+// Whatever goes wrong costs this case alone.
+void attempt(Assignment& assignment, const std::function<void(Job&)>& step) {
+  const auto start = std::chrono::steady_clock::now();
+  try {
+    step(*assignment.task.job);
+  } catch (const std::exception& error) {
+    assignment.task.job->abandon(error.what());
+  }
+  assignment.seconds +=
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+class Worker {
+ public:
+  Worker(Device& device, bool screen, const WorkerLinks& links)
+      : device_(device), screen_(screen), links_(links) {}
+
+  void run() {
+    std::array<Slot, 2> slots;
+    start(slots[0]);
+    for (std::size_t turn = 0; slots[turn].assignment; turn ^= 1) {
+      start(slots[turn ^ 1]);
+      finish(slots[turn]);
+    }
+  }
+
+ private:
+  void start(Slot& slot) {
+    if (!cutting_) {
+      const std::optional<Task> task = links_.take();
+      if (!task) return;
+      cutting_ = std::make_shared<Assignment>();
+      cutting_->task = *task;
+    }
+    slot.assignment = cutting_;
+    slot.started = false;
+    std::optional<Progress>& progress = cutting_->progress;
+    attempt(*cutting_, [&](Job& job) {
+      if (job.abandoned) return;
+      if (!slot.queue) slot.queue = device_.make_queue();
+      if (!progress) progress.emplace(job, cutting_->task.chunk, screen_);
+      progress->cutter.cut(device_.info().launch_inputs, slot.launch);
+      slot.queue->start(*job.built.kernel, slot.launch);
+      slot.started = true;
+    });
+    slot.ends_chunk = !slot.started || progress->cutter.done();
+    if (slot.ends_chunk) cutting_.reset();
+  }
+
+  void finish(Slot& slot) {
+    const std::shared_ptr<Assignment> assignment = std::move(slot.assignment);
+    if (slot.started) {
+      attempt(*assignment, [&](Job& job) {
+        const ResultColumns results = finish_written(*slot.queue, *job.built.kernel, slot.launch);
+        if (!job.abandoned) assignment->progress->judge.judge(results, slot.launch.count);
+      });
+    }
+    if (!slot.ends_chunk) return;
+
+    Job& job = *assignment->task.job;
+    std::unique_lock lock(job.mutex);
+    if (const auto& progress = assignment->progress) {
+      job.tally.merge(progress->tally);
+      job.planned += progress->chunk.count;
+    }
+    job.busy_seconds += assignment->seconds;
+    const bool was_last = ++job.chunks_done == job.chunks.size();
+    lock.unlock();
+    links_.done(job, was_last, slot.queue.get());
+  }
+
+  Device& device_;
+  bool screen_;
+  const WorkerLinks& links_;
+  std::shared_ptr<Assignment> cutting_;  // The chunk that has launches still to start.
+};
+
+}  // namespace
+
+void work(Device& device, bool screen, const WorkerLinks& links) {
+  Worker(device, screen, links).run();
+}
+
+}  // namespace ulpgate
