@@ -50,7 +50,9 @@ void keys(Witness& witness, auto key) {
 void keys(Allowance& allowance, auto key) {
   key("origin", allowance.origin, kRequired);
   key("failed", allowance.failed, kRequired);
-  key("max_failed", allowance.max_failed, kRequired);
+  key("reason", allowance.reason);
+  key("max_failed", allowance.max_failed);
+  key("due", allowance.due);
 }
 
 void keys(CaseRecord& record, auto key) {

@@ -69,18 +69,18 @@ void add_allowances(CaseRecord& whole, const CaseRecord& part) {
     const auto found = std::ranges::find(whole.allowances, allowance.origin, &Allowance::origin);
     if (found == whole.allowances.end()) {
       whole.allowances.push_back(allowance);
-      continue;
-    }
-    found->failed += allowance.failed;
-    if (found->failed > found->max_failed && weight(whole.verdict) <= weight(Verdict::fail)) {
-      whole.verdict = Verdict::fail;
-      whole.reason = fmt::format("{} inputs fail, and {} allows {}", found->failed, found->origin,
-                                 found->max_failed);
+    } else {
+      found->failed += allowance.failed;
     }
   }
 }
 
 void add(CaseRecord& whole, const CaseRecord& part) {
+  if (whole.reason == kInOtherShards) {
+    whole = part;
+    return;
+  }
+  if (part.reason == kInOtherShards) return;
   if (weight(part.verdict) > weight(whole.verdict)) {
     whole.verdict = part.verdict;
     whole.reason = part.reason;
@@ -119,6 +119,7 @@ RunRecord merge_shards(std::span<const NamedRecord> shards) {
       add(whole.cases[i], shard->record.cases[i]);
     }
   }
+  for (CaseRecord& record : whole.cases) apply_allowances(record, true);
   whole.environment.shards = 1;
   return whole;
 }

@@ -33,11 +33,13 @@ struct Witness {
 // The order that picks `worst`: failures first, then the largest error, then the lowest index.
 bool is_worse(const Witness& a, const Witness& b);
 
-// How much of an expectation's `max_failed` a run used, so that merged shards cannot exceed it.
+// The failures that one expectation covered, kept so that merged shards get the whole's verdict.
 struct Allowance {
   std::string origin;  // The expectation's.
+  std::string reason;
   std::uint64_t failed = 0;
-  std::uint64_t max_failed = 0;
+  std::optional<std::uint64_t> max_failed;
+  bool due = false;  // The run is thorough enough that it has to show the failure.
 };
 
 // The results whose first argument lies in one range of magnitudes, on one side of zero.
@@ -81,6 +83,13 @@ struct CaseRecord {
   std::vector<ErrorBin> profile;  // Only the bins that hold a result.
   std::vector<Allowance> allowances;
 };
+
+// The reason for the `skip` of a case that has no input in a shard.
+inline constexpr std::string_view kInOtherShards = "its inputs are in other shards";
+
+// Gives a case that has no unexpected failure the verdict that its allowances lead to. Only a
+// whole run, not a shard, can pass unexpectedly.
+void apply_allowances(CaseRecord& record, bool is_whole);
 
 struct Environment {
   std::string ulpgate;  // Its version.

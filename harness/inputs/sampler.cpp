@@ -70,7 +70,8 @@ Values Sampler::draw_typical(Random& random) const {
 
 Values Sampler::draw_unlimited(Random& random) const {
   const std::uint64_t kind = random.below(8);
-  if (kind < 2 && subject_.inputs.draw) return from_point(subject_.inputs.draw(random, *formats_[0]));
+  if (kind < 2 && subject_.inputs.draw)
+    return from_point(subject_.inputs.draw(random, *formats_[0]));
   if (kind < 4) return draw_typical(random);
   Values values{};
   for (std::size_t i = 0; i < formats_.size(); ++i) {

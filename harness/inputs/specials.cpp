@@ -26,10 +26,13 @@ void add_both_signs(const Format& format, Bits value, std::vector<Bits>& values)
 std::vector<Bits> special_integers(const Format& format) {
   const Bits top = format.sign_bit();
   std::vector<Bits> values{0, 1, ~Bits{0}, top, top - 1};
-  for (const Bits value :
-       {Bits{2}, Bits{3}, top - 1, Bits{4}, Bits{7}, Bits{8}, Bits{16}, Bits{31}, Bits{32}, Bits{33},
-        Bits{63}, Bits{64}, Bits{127}, Bits{128}, Bits{255}, Bits{0x8000}, Bits{0xffff},
-        Bits{0x1000001}, Bits{0x80000000}, Bits{0xffffffff}, (Bits{1} << 53) + 1}) {
+  for (const Bits value : {Bits{2},          Bits{3},          top - 1,
+                           Bits{4},          Bits{7},          Bits{8},
+                           Bits{16},         Bits{31},         Bits{32},
+                           Bits{33},         Bits{63},         Bits{64},
+                           Bits{127},        Bits{128},        Bits{255},
+                           Bits{0x8000},     Bits{0xffff},     Bits{0x1000001},
+                           Bits{0x80000000}, Bits{0xffffffff}, (Bits{1} << 53) + 1}) {
     add_both_signs(format, value, values);
   }
   for (const Bits pattern : {0x5555555555555555U, 0x8080808080808080U, 0x8000800080008000U,
@@ -44,12 +47,28 @@ std::vector<Bits> special_floats(const Format& format) {
   const Bits one = number(1);
   const Bits whole = number(std::ldexp(1, format.precision - 1));  // From here on, all are whole.
   std::vector<Bits> values{format.quiet_nan(), number(3)};
-  for (const Bits value :
-       {Bits{0}, one, number(kInfinity), format.largest_finite(), Bits{1}, format.least_normal(),
-        number(0.5), number(2), number(3), format.least_normal() - 1, one - 1, one + 1, number(1.5),
-        number(2.5), number(0.1), number(10), number(0.5) - 1, whole - 1, whole + 1,
-        whole + format.least_normal(), number(std::ldexp(1, format.exponent_limit() / 2)),
-        number(std::ldexp(1, -format.exponent_limit() / 2))}) {
+  for (const Bits value : {Bits{0},
+                           one,
+                           number(kInfinity),
+                           format.largest_finite(),
+                           Bits{1},
+                           format.least_normal(),
+                           number(0.5),
+                           number(2),
+                           number(3),
+                           format.least_normal() - 1,
+                           one - 1,
+                           one + 1,
+                           number(1.5),
+                           number(2.5),
+                           number(0.1),
+                           number(10),
+                           number(0.5) - 1,
+                           whole - 1,
+                           whole + 1,
+                           whole + format.least_normal(),
+                           number(std::ldexp(1, format.exponent_limit() / 2)),
+                           number(std::ldexp(1, -format.exponent_limit() / 2))}) {
     add_both_signs(format, value, values);
   }
   values.push_back(format.quiet_nan() | format.sign_bit());

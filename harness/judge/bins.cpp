@@ -28,8 +28,8 @@ std::size_t bin_of(double value) {
 Interval bin_interval(std::size_t bin, const Format& format) {
   const bool negative = bin < kBins / 2;
   const std::size_t outward = negative ? kBins / 2 - 1 - bin : bin - kBins / 2;
-  const double largest =
-      format.is_floating() ? to_double(format, format.largest_finite()) : std::ldexp(1, format.width);
+  const double largest = format.is_floating() ? to_double(format, format.largest_finite())
+                                              : std::ldexp(1, format.width);
   const double near = std::min(outward == 0 ? 0 : kEdges[outward - 1], largest);
   const double far = outward == kEdges.size() ? largest : std::min(kEdges[outward], largest);
   return negative ? Interval{-far, -near} : Interval{near, far};

@@ -29,7 +29,8 @@ void Judge::judge(const ResultColumns& results, std::size_t count) {
   for (std::size_t done = 0; done < count;) {
     if (offset_ == segment_.count) next_segment();
     // Blocks end at the same inputs whatever the size of a launch, because the digest needs that.
-    Block block{offset_, std::min({segment_.count - offset_, kBlock - judged_ % kBlock, count - done}),
+    Block block{offset_,
+                std::min({segment_.count - offset_, kBlock - judged_ % kBlock, count - done}),
                 chunk_.first_index + judged_};
     for (std::size_t r = 0; r < results.size(); ++r) {
       block.got[r] = results[r].data() + done * referee_.results()[r].format->bytes();
@@ -147,7 +148,8 @@ void Judge::audit(const Block& block, std::size_t i) {
       inputs.push_back(exact_text(*format, judged.inputs[inputs.size()]));
     }
     throw RunError(fmt::format(
-        "the screen and MPFR disagree at ({}): {} steps and at most {} ulp, against {} steps and {} "
+        "the screen and MPFR disagree at ({}): {} steps and at most {} ulp, against {} steps and "
+        "{} "
         "ulp. This is a fault in ulpgate; --judge mpfr avoids it",
         fmt::join(inputs, ", "), sifted_->steps[i], sifted_->ulp[i], truth.steps, truth.ulp));
   }

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <tuple>
 
 #include "reference/errors.h"
@@ -106,7 +105,7 @@ Assessment Referee::combine(std::span<const Finding> findings) const {
   }
   all.ulp = all.special == Special::none ? recorded_ulp(all.ulp) : 0;
   if (all.special != Special::none) all.steps = 0;
-  if (all.failed && covered_by != 0) all.expectation = std::countr_zero(covered_by);
+  if (all.failed) all.covered_by = covered_by;
   return all;
 }
 

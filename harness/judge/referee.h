@@ -19,7 +19,7 @@ struct Assessment {
   std::uint64_t steps = 0;
   double ulp = 0;  // As recorded.
   bool failed = false;
-  std::optional<std::size_t> expectation;  // The first that covers the failure.
+  std::uint64_t covered_by = 0;  // A bit for each expectation that covers the failure.
 };
 
 // It does not change, so that threads can share it.

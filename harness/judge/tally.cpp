@@ -8,14 +8,15 @@ namespace ulpgate {
 namespace {
 
 auto severity(const Assessment& failure, std::uint64_t index) {
-  return std::tuple(!failure.expectation, failure.special != Special::none, failure.ulp, ~index);
+  return std::tuple(failure.covered_by == 0, failure.special != Special::none, failure.ulp, ~index);
 }
 auto severity(const Judged& failure) { return severity(failure.assessment, failure.index); }
 
 bool is_larger(const Assessment& assessment, std::uint64_t index,
                const std::optional<Judged>& than) {
   return assessment.special == Special::none &&
-         (!than || std::pair(assessment.ulp, ~index) > std::pair(than->assessment.ulp, ~than->index));
+         (!than ||
+          std::pair(assessment.ulp, ~index) > std::pair(than->assessment.ulp, ~than->index));
 }
 
 }  // namespace
@@ -60,7 +61,9 @@ void Tally::count(std::size_t bin, const Assessment& assessment) {
     ++bins_[bin].checked;
   }
   if (assessment.failed) ++counts_.failed;
-  if (assessment.expectation) ++counts_.expected[*assessment.expectation];
+  for (std::uint64_t rest = assessment.covered_by; rest != 0; rest &= rest - 1) {
+    ++counts_.expected[std::countr_zero(rest)];
+  }
 }
 
 double Tally::ulp_to_beat(std::size_t bin, std::uint64_t index) const {

@@ -35,7 +35,7 @@ Witness witness_of(const Referee& referee, const Judged& judged) {
           .steps = assessment.steps,
           .ulp = assessment.ulp,
           .failed = assessment.failed,
-          .expected = assessment.expectation.has_value(),
+          .expected = assessment.covered_by != 0,
           .wrong_special = std::string(name_of(assessment.special)),
           .bound = describe(clause != nullptr ? *clause : Clause{}),
           .source = clause != nullptr ? clause->source : ""};
@@ -101,15 +101,16 @@ bool sfu_explains(const Job& job, const Judged& failure, Queue& queue) {
     }
   }
   std::ranges::sort(outcomes);
-  return std::any_of(outcomes.begin(), std::unique(outcomes.begin(), outcomes.end()),
-                     [&](const Values& got) { return !job.referee.assess(failure.inputs, got).failed; });
+  return std::any_of(
+      outcomes.begin(), std::unique(outcomes.begin(), outcomes.end()),
+      [&](const Values& got) { return !job.referee.assess(failure.inputs, got).failed; });
 }
 
 void weigh_unexpected_failures(const Job& job, Queue& queue, CaseRecord& record) {
   record.verdict = Verdict::fail;
   if (!record.nominal_sfu) return;
   for (const Judged& failure : job.tally.failures()) {
-    if (failure.assessment.expectation) break;
+    if (failure.assessment.covered_by != 0) break;
     if (!sfu_explains(job, failure, queue)) {
       record.worst = witness_of(job.referee, failure);
       return;
@@ -157,13 +158,15 @@ CaseRecord conclude(const Job& job, const DeviceInfo& device, const RunOptions& 
   };
   if (!job.built.error.empty()) return without_result(Verdict::error, job.built.error);
   if (!job.built.skipped.empty()) return without_result(Verdict::skip, job.built.skipped);
-  if (job.plan.chunk_count() == 0) return without_result(Verdict::skip, "none of its inputs is in the range");
+  if (job.plan.chunk_count() == 0)
+    return without_result(Verdict::skip, "none of its inputs is in the range");
   if (job.chunks.empty()) return without_result(Verdict::skip, std::string(kInOtherShards));
 
   add_figures(referee, job.tally, record);
   if (record.checked != job.planned || record.checked == 0) {
-    return without_result(Verdict::error, fmt::format("{} results were checked, but {} were planned",
-                                                      record.checked, job.planned));
+    return without_result(
+        Verdict::error,
+        fmt::format("{} results were checked, but {} were planned", record.checked, job.planned));
   }
   record.verdict = Verdict::pass;
   if (record.worst && record.worst->failed && !record.worst->expected) {

@@ -17,28 +17,41 @@ Referee make_referee(const Case& subject, Mode mode, const DeviceInfo& device,
   std::vector<const Expectation*> known;
   for (const Expectation& expectation : expectations) {
     if (applies(expectation, mode, device.kind, device.toolkit, device.driver) &&
-        std::ranges::any_of(expectation.selectors,
-                            [&](const std::string& selector) { return matches(selector, subject); })) {
+        std::ranges::any_of(expectation.selectors, [&](const std::string& selector) {
+          return matches(selector, subject);
+        })) {
       known.push_back(&expectation);
     }
   }
   return {subject, resolve(binding->bound, device.toolkit, mode), binding->subnormals, known};
 }
 
-// The ends are rounded as an argument would be, so that a range can name any one input.
-std::optional<KeyRange> key_range(const Case& subject, const std::optional<Range>& range) {
-  if (!range) return std::nullopt;
+// An end is rounded as an argument would be, so that a range can name any one input. An integer
+// format takes the integers within.
+Bits range_end(const Format& format, const std::string& text, Rounding inward) {
+  if (format.is_floating() || text.find_first_not_of("+-0123456789") == std::string::npos ||
+      (text.starts_with("0x") && text.find_first_of(".pP") == std::string::npos)) {
+    return parse_value(format, text);
+  }
+  return encode(format, decode(kF64, parse_value(kF64, text)), inward);
+}
+
+Plan make_plan(const Case& subject, const RunOptions& options) {
+  std::optional<std::vector<Values>> listed;
+  if (options.listed_inputs) listed = options.listed_inputs(subject);
+  if (!options.range) return {subject, options.depth, options.seed, {}, std::move(listed)};
+
   const Format& format = *subject.signature.arguments[0].format;
-  const Bits low = parse_value(format, range->low);
-  const Bits high = parse_value(format, range->high);
-  if (format.is_floating() && (format.is_nan(low) || format.is_nan(high))) {
-    throw UsageError("an end of the range is NaN");
-  }
+  const auto& [low_text, high_text] = *options.range;
+  const Bits low = range_end(format, low_text, Rounding::upward);
+  const Bits high = range_end(format, high_text, Rounding::downward);
   const KeyRange keys{sort_key(format, low), sort_key(format, high)};
-  if (keys.least > keys.greatest) {
-    throw UsageError(fmt::format("the range {}:{} is empty", range->low, range->high));
+  const bool empty = keys.least > keys.greatest;
+  if (format.is_floating() && (empty || format.is_nan(low) || format.is_nan(high))) {
+    throw UsageError(fmt::format("the range {}:{} is empty", low_text, high_text));
   }
-  return keys;
+  if (empty) listed.emplace();
+  return {subject, options.depth, options.seed, keys, std::move(listed)};
 }
 
 }  // namespace
@@ -47,8 +60,7 @@ Job::Job(const Case& subject, Mode mode, const DeviceInfo& device, const RunOpti
          std::span<const Expectation> expectations)
     : mode(mode),
       referee(make_referee(subject, mode, device, expectations)),
-      plan(subject, options.depth, options.seed, key_range(subject, options.range),
-           options.listed_inputs ? std::optional(options.listed_inputs(subject)) : std::nullopt) {}
+      plan(make_plan(subject, options)) {}
 
 void Job::abandon(const std::string& why) {
   const std::lock_guard lock(mutex);

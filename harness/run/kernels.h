@@ -20,7 +20,8 @@ struct BuiltKernel {
 };
 
 // One for each case, in order. Throws UsageError if `implementation` cannot be read or compiled.
-std::vector<BuiltKernel> build_kernels(Device& device, std::span<const Case* const> cases, Mode mode,
+std::vector<BuiltKernel> build_kernels(Device& device, std::span<const Case* const> cases,
+                                       Mode mode,
                                        const std::optional<Implementation>& implementation = {});
 
 }  // namespace ulpgate

@@ -12,7 +12,6 @@
 namespace ulpgate {
 namespace {
 
-// The user's come first, and so take the failures that both cover.
 std::vector<Expectation> all_expectations(const RunOptions& options) {
   std::vector<Expectation> all = options.expectations;
   if (options.implementation) return all;
@@ -26,22 +25,23 @@ std::vector<Expectation> all_expectations(const RunOptions& options) {
 
 Environment environment_of(const DeviceInfo& device, const RunOptions& options) {
   const auto& implementation = options.implementation;
-  return {.ulpgate = ULPGATE_VERSION,
-          .device = device.kind,
-          .device_name = device.name,
-          .architecture = "sm_" + std::to_string(device.architecture),
-          .toolchain = device.toolchain,
-          .driver = device.driver ? to_string(*device.driver) : "",
-          .code_path = device.code_path,
-          .sfu_profile = device.sfu_profile,
-          .implementation = implementation ? implementation->path + ":" + implementation->symbol : "",
-          .depth = std::string(name_of(options.depth)),
-          .range = options.range ? options.range->low + ":" + options.range->high : "",
-          .judge = options.screen ? "screen" : "mpfr",
-          .seed = options.seed,
-          .input_generator = kInputGenerator,
-          .shard = options.shard,
-          .shards = options.shards};
+  return {
+      .ulpgate = ULPGATE_VERSION,
+      .device = device.kind,
+      .device_name = device.name,
+      .architecture = "sm_" + std::to_string(device.architecture),
+      .toolchain = device.toolchain,
+      .driver = device.driver ? to_string(*device.driver) : "",
+      .code_path = device.code_path,
+      .sfu_profile = device.sfu_profile,
+      .implementation = implementation ? implementation->path + ":" + implementation->symbol : "",
+      .depth = std::string(name_of(options.depth)),
+      .range = options.range ? options.range->low + ":" + options.range->high : "",
+      .judge = options.screen ? "screen" : "mpfr",
+      .seed = options.seed,
+      .input_generator = kInputGenerator,
+      .shard = options.shard,
+      .shards = options.shards};
 }
 
 // In index order, each chunk of a sweep could raise the maximum and send its best to MPFR. In this
@@ -85,7 +85,8 @@ class Runner {
     const std::size_t modes = options_.modes.size();
     for (std::size_t m = 0; m < modes; ++m) {
       auto built = build_kernels(device_, cases, options_.modes[m], options_.implementation);
-      for (std::size_t c = 0; c < cases.size(); ++c) jobs_[c * modes + m].built = std::move(built[c]);
+      for (std::size_t c = 0; c < cases.size(); ++c)
+        jobs_[c * modes + m].built = std::move(built[c]);
     }
   }
 

@@ -32,7 +32,9 @@ struct RunOptions {
   std::vector<Mode> modes{Mode::standard};
   std::uint64_t seed = 0;
   unsigned threads = 0;  // Zero for one on each core.
-  bool screen = true;    // Otherwise MPFR judges every result.
+  unsigned shard = 1;    // From 1.
+  unsigned shards = 1;
+  bool screen = true;  // Otherwise MPFR judges every result.
   std::optional<Range> range;
   // If set, it gives a case's inputs, in place of the generated ones. May throw UsageError.
   std::function<std::vector<Values>(const Case&)> listed_inputs;

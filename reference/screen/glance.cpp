@@ -41,7 +41,8 @@ std::optional<Glance> glance(const Enclosure& exact, const std::byte* bytes, std
                               __builtin_bit_cast(std::uint64_t, double{got[i]});
     any_gap_bits |= gap + (1U << 31);
     const auto narrow = static_cast<std::uint32_t>(gap);
-    const std::uint32_t far = (static_cast<std::int32_t>(narrow) < 0 ? -narrow : narrow) + kStep / 2;
+    const std::uint32_t far =
+        (static_cast<std::int32_t>(narrow) < 0 ? -narrow : narrow) + kStep / 2;
     farthest = far > farthest ? far : farthest;
     const std::uint32_t fraction = far & (kStep - 1);
     least_fraction = fraction < least_fraction ? fraction : least_fraction;

@@ -3,8 +3,36 @@
 
 #include "reference/screen/wave.h"
 
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "reference/screen/phase_tables.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace ulpgate::HWY_NAMESPACE {
+namespace {
+
+ULPGATE_INLINE Phase turned(const Phase& a, const Phase& b) {
+  return {a.cosine * b.cosine - a.sine * b.sine, a.sine * b.cosine + a.cosine * b.sine};
+}
+
+// Turns phases[0] by each multiple of `turn`. Doubling keeps the products independent.
+void add_multiples(Phase turn, Phase* phases, std::size_t count) {
+  for (std::size_t known = 1; known < count; known *= 2, turn = turned(turn, turn)) {
+    const std::size_t more = std::min(known, count - known);
+    for (std::size_t i = 0; i < more; ++i) phases[known + i] = turned(phases[i], turn);
+  }
+}
+
+}  // namespace
+}  // namespace ulpgate::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
 namespace ulpgate {
 namespace {
+
+HWY_EXPORT(add_multiples);
 
 Phase phase_at(Wave::Angle angle, double argument) {
   Mp x(53);
@@ -20,26 +48,12 @@ Phase phase_at(Wave::Angle angle, double argument) {
   return {to_double_double(to_real(cosine, false), 0), to_double_double(to_real(sine, false), 0)};
 }
 
-// Without hardware FMA in the baseline, each exact product would be a library call.
-[[gnu::target_clones("fma", "default")]] void add_multiples(Phase turn, Phase* phases,
-                                                            std::size_t count) {
-  // Doubling keeps the products independent of each other.
-  const auto turned = [](const Phase& a, const Phase& b) __attribute__((always_inline)) {
-    return Phase{a.cosine * b.cosine - a.sine * b.sine, a.sine * b.cosine + a.cosine * b.sine};
-  };
-  for (std::size_t known = 1; known < count; known *= 2, turn = turned(turn, turn)) {
-    for (std::size_t i = 0; i < std::min(known, count - known); ++i) {
-      phases[known + i] = turned(phases[i], turn);
-    }
-  }
-}
-
 }  // namespace
 
 void PhaseTables::prepare(Wave::Angle angle, double first, double spacing, std::size_t count,
                           bool is_wide) {
   std::array<Phase, kFine + 1> fine;
-  add_multiples(phase_at(angle, spacing), fine.data(), fine.size());
+  HWY_DYNAMIC_DISPATCH(add_multiples)(phase_at(angle, spacing), fine.data(), fine.size());
   for (std::size_t i = 0; i < kFine; ++i) {
     cosine_high[i] = fine[i].cosine.high;
     cosine_low[i] = fine[i].cosine.low;
@@ -48,10 +62,11 @@ void PhaseTables::prepare(Wave::Angle angle, double first, double spacing, std::
   }
   coarse.resize((count + kFine - 1) / kFine);
   coarse[0] = phase_at(angle, first);
-  add_multiples(fine[kFine], coarse.data(), coarse.size());
+  HWY_DYNAMIC_DISPATCH(add_multiples)(fine[kFine], coarse.data(), coarse.size());
   wide = is_wide;
   // The error of one step's phase is repeated by every step.
   radius = static_cast<double>(count + kFine) * 0x1p-100 + (wide ? 0 : 0x1p-50);
 }
 
 }  // namespace ulpgate
+#endif

@@ -23,7 +23,8 @@ using Samples = std::array<Real, kNodes>;
 
 DoubleDouble value_at(const Polynomial& polynomial, double u) {
   DoubleDouble sum = polynomial.coefficients[kMaxDegree];
-  for (int k = kMaxDegree - 1; k >= 0; --k) sum = sum * DoubleDouble{u} + polynomial.coefficients[k];
+  for (int k = kMaxDegree - 1; k >= 0; --k)
+    sum = sum * DoubleDouble{u} + polynomial.coefficients[k];
   return sum;
 }
 
@@ -150,7 +151,8 @@ class Fitter {
       for (std::size_t i = 0; i < samples.size(); ++i) {
         y[i][j] = to_double_double(samples[i][j], piece.scale);
       }
-      spacing[j] = spacing_at(std::max(std::abs(y[0][j].high), std::abs(y[1][j].high)), piece.scale);
+      spacing[j] =
+          spacing_at(std::max(std::abs(y[0][j].high), std::abs(y[1][j].high)), piece.scale);
     }
 
     double radius = 0;

@@ -74,7 +74,8 @@ struct Frame {
     steps_per_binade = std::ldexp(1, format.precision - 1);
     for (const bool negative : {false, true}) {
       const Real huge{Uint128{1} << 127, 1 << 20, Real::Kind::finite, negative};
-      overflow[negative ? 1 : 0] = std::abs(to_double(format, encode(format, huge, rules.rounding)));
+      overflow[negative ? 1 : 0] =
+          std::abs(to_double(format, encode(format, huge, rules.rounding)));
     }
     infinite = format.has_infinity() ? kInfinity : largest;
   }
@@ -107,8 +108,8 @@ void sift_as(const ResultRules& rules, const Enclosure& exact, const Decoded& go
     const Mask is_exact = radius == zero;
 
     // The binade of the interval's lower end has the smaller ulp, and so the larger error.
-    const Vector below = hn::IfThenElse(every(low < radius, high > zero),
-                                        high * all(1 - 0x1p-53) - radius, high);
+    const Vector below =
+        hn::IfThenElse(every(low<radius, high> zero), high * all(1 - 0x1p-53) - radius, high);
     const Vector binade = hn::Max(hn::And(below, all(kInfinity)), least_normal);
     const Vector two_over_binade = hn::BitCast(kDoubles, exponent_bits - bits_of(binade));
     const auto in_ulp = [&](Vector value) HWY_ATTR {
@@ -127,8 +128,8 @@ void sift_as(const ResultRules& rules, const Enclosure& exact, const Decoded& go
     Mask rounding_known;
     if (rules.rounding == Rounding::nearest) {
       want = hn::IfThenElse(fraction == half, hn::Round(y), truncated + one_where(fraction > half));
-      rounding_known = any(hn::Abs(fraction - half) > y_radius,
-                           kWide ? is_exact : every(is_exact, low == zero));
+      rounding_known =
+          any(hn::Abs(fraction - half) > y_radius, kWide ? is_exact : every(is_exact, low == zero));
     } else {
       const Mask outward = rules.rounding == Rounding::downward ? negative
                            : rules.rounding == Rounding::upward ? hn::Not(negative)
@@ -160,9 +161,9 @@ void sift_as(const ResultRules& rules, const Enclosure& exact, const Decoded& go
                          any(steps <= all(tolerance.steps), ulp < allowed));
 
     // Results that are simply right: NaN, beyond the range, or flushed.
-    const Vector beyond =
-        hn::IfThenElse(finite, hn::IfThenElse(negative, all(frame.overflow[1]), all(frame.overflow[0])),
-                       all(frame.infinite));
+    const Vector beyond = hn::IfThenElse(
+        finite, hn::IfThenElse(negative, all(frame.overflow[1]), all(frame.overflow[0])),
+        all(frame.infinite));
     Mask right = any(every(hn::IsNaN(high), hn::IsNaN(result)),
                      every(below >= all(frame.limit), result == beyond));
     if (rules.subnormals != Subnormals::kept) {
@@ -170,7 +171,8 @@ void sift_as(const ResultRules& rules, const Enclosure& exact, const Decoded& go
                                       rounding_known, any(high > radius, is_exact));
       right = any(right, every(want_flushes, result == zero, same_sign));
       const Mask tiny = hn::Abs(result) * all(frame.unit) < least_normal;
-      settled = hn::AndNot(rules.subnormals == Subnormals::flushed ? tiny : result == zero, settled);
+      settled =
+          hn::AndNot(rules.subnormals == Subnormals::flushed ? tiny : result == zero, settled);
     }
     right = hn::AndNot(hn::IsNaN(low), right);
 

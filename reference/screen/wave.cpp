@@ -85,7 +85,8 @@ void forget_near_poles(const Enclosure& __restrict divisors, std::size_t count, 
 
 template <class Number>
 void divide(Enclosure& __restrict out, const Enclosure& __restrict divisors, std::size_t count) {
-  for (std::size_t i = 0; i < count; ++i) put(out, i, get<Number>(out, i) / get<Number>(divisors, i));
+  for (std::size_t i = 0; i < count; ++i)
+    put(out, i, get<Number>(out, i) / get<Number>(divisors, i));
 }
 
 template <class Number>

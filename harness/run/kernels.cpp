@@ -1,0 +1,102 @@
+#include "harness/run/kernels.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "harness/run/threads.h"
+#include "reports/files.h"
+
+namespace ulpgate {
+namespace {
+
+// Enough to share the compiler's start-up, few enough to keep every core busy.
+constexpr std::size_t kBatch = 16;
+constexpr std::size_t kLargestSourceMib = 16;
+
+std::optional<UserCode> read_user_code(const std::optional<Implementation>& implementation) {
+  if (!implementation) return std::nullopt;
+  const auto& [path, symbol] = *implementation;
+  if (path.ends_with(".ptx") || path.ends_with(".cl")) {
+    throw UsageError(fmt::format("{}: --impl takes CUDA source", path));
+  }
+  return UserCode{path, read_text(path, kLargestSourceMib), symbol};
+}
+
+std::string why_skipped(const Case& subject, const DeviceInfo& device, bool replaced) {
+  const std::optional<Binding>& binding = subject.binding(device.language);
+  if (!binding) return "the device's language does not have it";
+  if (replaced) return "";
+  if (device.architecture < binding->least_architecture) {
+    return fmt::format("it needs sm_{} or later", binding->least_architecture);
+  }
+  if (device.toolkit < binding->least_toolkit) {
+    return fmt::format("it needs toolkit {} or later", to_string(binding->least_toolkit));
+  }
+  return "";
+}
+
+struct Builder {
+  Device& device;
+  std::span<const Case* const> cases;
+  Mode mode;
+  std::optional<UserCode> user;
+  std::vector<BuiltKernel> built;
+
+  void build(std::span<const std::size_t> batch) {
+    std::vector<const Case*> subjects;
+    for (const std::size_t i : batch) subjects.push_back(cases[i]);
+    std::unique_ptr<Module> module;
+    try {
+      module = device.build(kernel_source(subjects, mode, user));
+    } catch (const RunError& error) {
+      if (batch.size() > 1) {
+        build(batch.first(batch.size() / 2));
+        build(batch.subspan(batch.size() / 2));
+      } else if (user && dynamic_cast<const CompileError*>(&error) != nullptr) {
+        throw UsageError(fmt::format("{}:{} does not compile as {} {}\n{}", user->path,
+                                     user->symbol, subjects[0]->id,
+                                     to_string(subjects[0]->signature), error.what()));
+      } else {
+        built[batch[0]].error = error.what();
+      }
+      return;
+    }
+    for (const std::size_t i : batch) {
+      try {
+        built[i].kernel = module->kernel(kernel_name(*cases[i]));
+      } catch (const RunError& error) {
+        built[i].error = error.what();
+      }
+    }
+  }
+};
+
+}  // namespace
+
+std::vector<BuiltKernel> build_kernels(Device& device, std::span<const Case* const> cases,
+                                       Mode mode,
+                                       const std::optional<Implementation>& implementation) {
+  Builder builder{device, cases, mode, read_user_code(implementation),
+                  std::vector<BuiltKernel>(cases.size())};
+  std::map<std::vector<std::string>, std::vector<std::size_t>> by_headers;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    builder.built[i].skipped = why_skipped(*cases[i], device.info(), implementation.has_value());
+    if (!builder.built[i].skipped.empty()) continue;
+    by_headers[cases[i]->binding(device.info().language).value().headers].push_back(i);
+  }
+
+  std::vector<std::span<const std::size_t>> batches;
+  for (const auto& [headers, members] : by_headers) {
+    // Reading headers takes longer than compiling a few kernels.
+    const std::size_t size = headers.empty() ? kBatch : 4 * kBatch;
+    for (std::size_t first = 0; first < members.size(); first += size) {
+      batches.push_back(std::span(members).subspan(first, std::min(size, members.size() - first)));
+    }
+  }
+  in_parallel(batches.size(), [&](std::size_t i) { builder.build(batches[i]); });
+  return std::move(builder.built);
+}
+
+}  // namespace ulpgate
