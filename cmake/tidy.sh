@@ -45,6 +45,7 @@ make_groups() {
 tidy() {
   local file output others=()
   for file in "${@:2}"; do others+=("--extra-arg=-include$PWD/$file"); done
+  (($# == 1)) || others+=(--checks=-bugprone-suspicious-include)
   output=$(clang-tidy -p "$database" --quiet --extra-arg=-DHWY_COMPILE_ONLY_STATIC \
     --extra-arg=-Wno-everything "${others[@]}" "$1" 2>&1) && return
   if (($# == 1)); then
