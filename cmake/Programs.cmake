@@ -8,4 +8,18 @@ set_source_files_properties(harness/cli/parser.cpp PROPERTIES COMPILE_OPTIONS -O
 if(ULPGATE_TESTS)
   add_executable(ulpgate_gtest EXCLUDE_FROM_ALL harness/cli/gtest_main.cpp)
   target_link_libraries(ulpgate_gtest PRIVATE ulpgate_harness ulpgate_options GTest::gtest)
+  file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/catalog_tests.cmake" CONTENT "
+    set(ULPGATE_GTEST \"$<TARGET_FILE:ulpgate_gtest>\")
+    include(\"${PROJECT_SOURCE_DIR}/cmake/CatalogTests.cmake\")")
+  set_property(DIRECTORY APPEND PROPERTY
+    TEST_INCLUDE_FILES "${PROJECT_BINARY_DIR}/catalog_tests.cmake")
+
+  # End-to-end tests of both programs. The system's Python is the one with python3-jsonschema.
+  find_program(ULPGATE_PYTHON python3 HINTS /usr/bin)
+  foreach(test IN ITEMS run_test gate_test page_test.FullPage)
+    string(REPLACE "." "/" name "cli/${test}")
+    add_test(NAME "${name}" COMMAND "${ULPGATE_PYTHON}" -B -m unittest ${test}
+             WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/harness/cli/testing")
+    set_tests_properties("${name}" PROPERTIES ENVIRONMENT "ULPGATE_BINARY_DIR=${PROJECT_BINARY_DIR}")
+  endforeach()
 endif()

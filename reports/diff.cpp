@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 
 namespace ulpgate {
@@ -36,6 +37,45 @@ int severity(Verdict verdict) {
   return verdict == Verdict::xfail || verdict == Verdict::inconclusive ? 1 : 0;
 }
 
+const ErrorBin* find_bin(const CaseRecord& record, int number) {
+  const auto found = std::ranges::find(record.profile, number, &ErrorBin::bin);
+  return found == record.profile.end() ? nullptr : &*found;
+}
+
+std::string range_text(double low, double high) { return fmt::format("{}:{}", low, high); }
+
+// A failure can be new although there are fewer in all.
+const ErrorBin* newly_failing_bin(const CaseRecord& before, const CaseRecord& after) {
+  const auto beyond = [](const ErrorBin& bin) {
+    return bin.bound && static_cast<double>(bin.max_steps) > std::ceil(*bin.bound);
+  };
+  for (const ErrorBin& bin : after.profile) {
+    const ErrorBin* old = find_bin(before, bin.bin);
+    if (after.failed > 0 && beyond(bin) && old != nullptr && old->bound && !beyond(*old))
+      return &bin;
+  }
+  return nullptr;
+}
+
+// Neighbouring bins are joined.
+std::vector<std::string> changed_ranges(const CaseRecord& before, const CaseRecord& after) {
+  std::vector<std::string> ranges;
+  const ErrorBin* first = nullptr;
+  for (const ErrorBin& bin : after.profile) {
+    const ErrorBin* old = find_bin(before, bin.bin);
+    if (old == nullptr || old->digest == bin.digest) {
+      first = nullptr;
+      continue;
+    }
+    if (first == nullptr) {
+      first = &bin;
+      ranges.emplace_back();
+    }
+    ranges.back() = range_text(first->low, bin.high);
+  }
+  return ranges;
+}
+
 struct Finding {
   Change change;
   std::string reason;
@@ -60,6 +100,10 @@ Finding compare_measures(const CaseRecord& before, const CaseRecord& after) {
   weigh("max steps", before.max_steps, after.max_steps);
   weigh("max ulp", before.max_ulp, after.max_ulp);
   note("incorrectly rounded", before.incorrectly_rounded, after.incorrectly_rounded);
+  if (const ErrorBin* bin = newly_failing_bin(before, after)) {
+    notes.push_back("new failures in " + range_text(bin->low, bin->high));
+    worse = true;
+  }
   if (notes.empty()) {
     if (before.digest == after.digest) return {Change::same};
     return {Change::changed, "some results differ; the counts and maxima do not"};
@@ -116,7 +160,8 @@ void choose_witness(const Witness& before, const Witness& after, Difference& dif
   }
   const CaseRecord& was = *difference.before;
   const CaseRecord& is = *difference.after;
-  const bool same_rules = was.bound == is.bound && !before.expected && !after.expected;
+  const bool reranked = before.failed && after.failed && (was.nominal_sfu || is.nominal_sfu);
+  const bool same_rules = was.bound == is.bound && !before.expected && !after.expected && !reranked;
   const auto stands_out = [&](const Witness& mine, const Witness& theirs, const CaseRecord& other) {
     if (same_rules) return is_worse(mine, theirs);
     return mine.wrong_special.empty() ? mine.ulp > other.max_ulp : other.wrong_special == 0;
@@ -136,6 +181,7 @@ void find_evidence(Difference& difference) {
     if (after->worst->failed) difference.witness_after = after->worst;
   } else if (before->digest != after->digest) {
     choose_witness(*before->worst, *after->worst, difference);
+    difference.ranges = changed_ranges(*before, *after);
   }
 }
 

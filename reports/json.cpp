@@ -55,6 +55,16 @@ void keys(Allowance& allowance, auto key) {
   key("due", allowance.due);
 }
 
+void keys(ErrorBin& bin, auto key) {
+  key("bin", bin.bin, kRequired);
+  key("low", bin.low, kRequired);
+  key("high", bin.high, kRequired);
+  key("max_steps", bin.max_steps, kRequired);
+  key("max_ulp", bin.max_ulp, kRequired);
+  key("bound", bin.bound);
+  key("digest", Digest{bin.digest}, kRequired);
+}
+
 void keys(CaseRecord& record, auto key) {
   key("id", record.id, kRequired);
   key("mode", record.mode, kRequired);
@@ -78,6 +88,7 @@ void keys(CaseRecord& record, auto key) {
   key("seconds", record.seconds);
   key("worst", record.worst);
   key("allowances", record.allowances);
+  key("profile", record.profile);
 }
 
 void keys(Environment& environment, auto key) {
@@ -185,9 +196,26 @@ Json store_report(const Report& report) {
 }
 
 // A path or a compiler's log need not be UTF-8.
-std::string dump(const Json& json, int indent = 1) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace) + "\n";
+std::string one_line(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
+
+// A line for each key of a case: that suits a baseline in version control, and keeps it short.
+std::string lay_out(const Json& json, std::size_t depth) {
+  constexpr std::size_t kDepthOfCaseKeys = 3;
+  if (depth == kDepthOfCaseKeys || !json.is_structured() || json.empty()) return one_line(json);
+  const std::string indent(2 * depth, ' ');
+  std::string text;
+  for (const auto& item : json.items()) {
+    text += fmt::format("{}\n{}  {}{}", text.empty() ? "" : ",", indent,
+                        json.is_object() ? '"' + item.key() + "\": " : "",
+                        lay_out(item.value(), depth + 1));
+  }
+  return fmt::format("{}{}\n{}{}", json.is_object() ? '{' : '[', text, indent,
+                     json.is_object() ? '}' : ']');
+}
+
+std::string dump(const Json& json) { return lay_out(json, 0) + "\n"; }
 
 // Reading.
 
@@ -227,7 +255,8 @@ void load(const Json& json, const char* name, T& value) {
     expect(json.is_boolean(), name, "true or false");
     json.get_to(value);
   } else if constexpr (std::is_same_v<T, double>) {
-    expect(json.is_number() && json.get_to(value) >= 0, name, "a number from 0");
+    expect(json.is_number(), name, "a number");
+    json.get_to(value);
   } else if constexpr (std::is_integral_v<T>) {
     expect(json.is_number_unsigned() && std::in_range<T>(json.get<std::uint64_t>()), name,
            "a whole number from 0");
@@ -248,6 +277,7 @@ void check_values(const std::vector<std::string>& values, const std::vector<std:
 
 void check(const CaseRecord& record) {
   expect(record.failed <= record.checked, "failed", "at most 'checked'");
+  expect(record.max_ulp >= 0, "max_ulp", "a number from 0");
   if (!record.worst) return;
   check_values(record.worst->inputs, record.argument_formats);
   check_values(record.worst->got, record.result_formats);
@@ -334,6 +364,7 @@ std::string to_page_json(std::span<const NamedReport> reports) {
     for (const CaseRecord& record : report.run.cases) {
       Json& row = cases.emplace_back(store(record));
       row["label"] = label(record.id, record.mode);
+      row["ulp_text"] = ulp_text(record.max_ulp);
       row["outcome"] = describe_outcome(record);
       row["worst_text"] = describe_worst(environment, record);
       if (const auto* difference = report.diff ? find_difference(*report.diff, record) : nullptr) {
@@ -349,7 +380,7 @@ std::string to_page_json(std::span<const NamedReport> reports) {
     run["settings"] = describe_settings(environment);
     run["cases"] = std::move(cases);
   }
-  return dump(runs, -1);
+  return one_line(runs);
 }
 
 RunRecord parse_record(const std::string& text, const std::string& origin) {

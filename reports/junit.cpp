@@ -99,8 +99,8 @@ std::string to_junit(const Report& report) {
       add_regression(add_test(suite, lost.id, lost.mode, 0), *report.diff, lost);
     }
   }
-  if (std::ranges::count(report.run.cases, Verdict::skip, &CaseRecord::verdict) ==
-      std::ssize(report.run.cases)) {
+  if (status_of(report.run.cases) == Status::could_not_run &&
+      std::ranges::count(report.run.cases, Verdict::error, &CaseRecord::verdict) == 0) {
     add_outcome(add_test(suite, "ulpgate", "default", 0), "error", "error", "no case ran", "");
   }
   add_totals(root, suite);

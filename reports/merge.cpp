@@ -75,12 +75,48 @@ void add_allowances(CaseRecord& whole, const CaseRecord& part) {
   }
 }
 
+void add_profile(std::vector<ErrorBin>& whole, const std::vector<ErrorBin>& part) {
+  for (const ErrorBin& bin : part) {
+    const auto place = std::ranges::lower_bound(whole, bin.bin, {}, &ErrorBin::bin);
+    if (place == whole.end() || place->bin != bin.bin) {
+      whole.insert(place, bin);
+      continue;
+    }
+    place->max_steps = std::max(place->max_steps, bin.max_steps);
+    place->max_ulp = std::max(place->max_ulp, bin.max_ulp);
+    place->digest += bin.digest;
+  }
+}
+
+bool fails_unexpectedly(const CaseRecord& record) {
+  return record.verdict == Verdict::fail && !(record.worst && record.worst->expected);
+}
+
+// A failure that the nominal SFU explains ranks below one that it does not, however large.
+bool has_worse_input(const CaseRecord& a, const CaseRecord& b) {
+  if (!a.worst || !b.worst) return a.worst.has_value();
+  if (fails_unexpectedly(a) != fails_unexpectedly(b)) return fails_unexpectedly(a);
+  return is_worse(*a.worst, *b.worst);
+}
+
+// The verdict that a shard took from its own allowances is worked out afresh from their sums.
+CaseRecord before_allowances(CaseRecord part) {
+  if (part.verdict == Verdict::xfail ||
+      (part.verdict == Verdict::fail && !fails_unexpectedly(part))) {
+    if (part.allowances.empty()) return part;
+    part.verdict = Verdict::pass;
+    part.reason.clear();
+  }
+  return part;
+}
+
 void add(CaseRecord& whole, const CaseRecord& part) {
   if (whole.reason == kInOtherShards) {
     whole = part;
     return;
   }
   if (part.reason == kInOtherShards) return;
+  if (has_worse_input(part, whole)) whole.worst = part.worst;
   if (weight(part.verdict) > weight(whole.verdict)) {
     whole.verdict = part.verdict;
     whole.reason = part.reason;
@@ -99,7 +135,7 @@ void add(CaseRecord& whole, const CaseRecord& part) {
   for (std::size_t i = 0; i < part.steps_histogram.size(); ++i) {
     histogram[i] += part.steps_histogram[i];
   }
-  if (part.worst && (!whole.worst || is_worse(*part.worst, *whole.worst))) whole.worst = part.worst;
+  add_profile(whole.profile, part.profile);
   add_allowances(whole, part);
 }
 
@@ -110,13 +146,14 @@ RunRecord merge_shards(std::span<const NamedRecord> shards) {
   const std::vector<const NamedRecord*> ordered = in_order(shards);
   const NamedRecord& first = *ordered.front();
   RunRecord whole = first.record;
+  for (CaseRecord& record : whole.cases) record = before_allowances(record);
   for (const NamedRecord* shard : std::span(ordered).subspan(1)) {
     if (const std::string why = mismatch(first.record, shard->record); !why.empty()) {
       throw UsageError(
           fmt::format("{} and {} are not shards of one run: {}", first.name, shard->name, why));
     }
     for (std::size_t i = 0; i < whole.cases.size(); ++i) {
-      add(whole.cases[i], shard->record.cases[i]);
+      add(whole.cases[i], before_allowances(shard->record.cases[i]));
     }
   }
   for (CaseRecord& record : whole.cases) apply_allowances(record, true);

@@ -53,7 +53,8 @@ Status status_of(std::span<const CaseRecord> cases) {
   bool ran = false;
   for (const CaseRecord& record : cases) {
     status = std::max(status, status_of(record.verdict));
-    ran = ran || record.verdict != Verdict::skip;
+    // A shard may be left without work; the merged record shows whether anything ran.
+    ran = ran || record.verdict != Verdict::skip || record.reason == kInOtherShards;
   }
   return ran ? status : Status::could_not_run;
 }
@@ -114,7 +115,7 @@ std::string describe_outcome(const CaseRecord& record) {
   if (record.failed > 0) {
     text = fmt::format("{} of {} failed", record.failed, count_text(record.checked, "input"));
     if (record.wrong_special > 0) {
-      text += fmt::format(", {} by a wrong NaN, infinity or sign of zero", record.wrong_special);
+      text += fmt::format(", {} by a wrong special value", record.wrong_special);
     }
   }
   append_if(text, text.empty() ? "" : ": ", record.reason);

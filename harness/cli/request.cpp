@@ -17,6 +17,7 @@ namespace {
 
 constexpr std::size_t kExpectationsLimitMib = 8;
 constexpr unsigned kMostThreads = 1024;
+constexpr unsigned kMostShards = 1 << 16;
 
 // The colon that divides is the last one that is not half of a C++ "::".
 Implementation parse_implementation(const std::string& text) {
@@ -36,6 +37,16 @@ Range parse_range(const std::string& text) {
     throw UsageError(fmt::format("'{}' is not LO:HI, such as -1:1 or 100:inf", text));
   }
   return {text.substr(0, colon), text.substr(colon + 1)};
+}
+
+void parse_shard(const std::string& text, RunOptions& run) {
+  const std::size_t slash = text.find('/');
+  if (slash != std::string::npos) {
+    run.shard = parse_count(text.substr(0, slash), kMostShards);
+    run.shards = parse_count(text.substr(slash + 1), kMostShards);
+    if (run.shard >= 1 && run.shard <= run.shards) return;
+  }
+  throw UsageError(fmt::format("'{}' is not I/N with I from 1 to N, such as 2/8", text));
 }
 
 bool uses_screen(const std::string& judge) {
@@ -109,6 +120,8 @@ void add_input_options(Command& command, Request& request) {
   command.add({"--range", "LO:HI", "Limits the first argument, ends included",
                [&run](const std::string& text) { run.range = parse_range(text); }});
   command.add({"--inputs", "FILE", "Try only these inputs, one a line", into(request.inputs_file)});
+  command.add({"--shard", "I/N", "Do one of N even parts of the work, from 1; see merge",
+               [&run](const std::string& text) { parse_shard(text, run); }});
   command.add({"--threads", "N", "By default one for each core",
                [&run](const std::string& text) { run.threads = parse_count(text, kMostThreads); }});
 }

@@ -1,0 +1,28 @@
+// Functions for --impl: each planted fault beside its sound twin.
+
+__device__ float steps_up(float value, int steps) {
+  return __int_as_float(__float_as_int(value) + steps);
+}
+
+__device__ float sound_log(float x) { return logf(x); }
+__device__ float log_4_steps_off(float x) {
+  return x >= 4 && x < 8 ? steps_up(logf(x), 4) : logf(x);
+}
+__device__ float log_40_steps_off(float x) {
+  return x >= 4 && x < 8 ? steps_up(logf(x), 40) : logf(x);
+}
+__device__ float log_wrong_nan(float x) { return x < 0 ? 0.0f : logf(x); }
+// Within the bound, and more accurate than logf.
+__device__ float log_through_double(float x) { return static_cast<float>(log(double{x})); }
+__device__ float log_traps(float x) {
+  if (x > 1) asm volatile("trap;");
+  return logf(x);
+}
+
+__device__ float sound_sin(float x) { return sinf(x); }
+__device__ float sin_wrong_zero(float x) { return x == 0 ? 0.0f : sinf(x); }
+
+namespace user {
+__device__ float sound_pow(float x, float y) { return powf(x, y); }
+__device__ float pow_zero_zero(float x, float y) { return x == 0 && y == 0 ? 0.0f : powf(x, y); }
+}  // namespace user
