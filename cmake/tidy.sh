@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# Runs clang-tidy on every source that the build compiles: tidy.sh BUILD_FOLDER JOBS
+# Runs clang-tidy on every source that the build compiles,
+# or on those under some paths: tidy.sh BUILD_FOLDER JOBS [PATH...]
 #
 # Most of clang-tidy's time goes on library headers, so sources are checked in groups that share
-# one pass over them. A group with a finding is halved until a file shows the finding alone.
+# one pass over them. A group that does not compile as one unit is halved.
 set -euo pipefail
 
 root=$(dirname "$(dirname "$(readlink -f "$0")")")
@@ -48,11 +49,11 @@ tidy() {
   (($# == 1)) || others+=(--checks=-bugprone-suspicious-include)
   output=$(clang-tidy -p "$database" --quiet --extra-arg=-DHWY_COMPILE_ONLY_STATIC \
     --extra-arg=-Wno-everything "${others[@]}" "$1" 2>&1) && return
-  if (($# == 1)); then
+  if (($# == 1)) || [[ $output != *clang-diagnostic-error* ]]; then
     echo "$output"
     return 1
   fi
-  echo "tidy: splitting a group of $#: $(grep -m 1 'error:' <<<"$output")"
+  echo "tidy: splitting a group of $#: $(grep -m 1 clang-diagnostic-error <<<"$output")"
   local half=$(($# / 2)) status=0
   tidy "${@:1:half}" || status=1
   tidy "${@:half+1}" || status=1
@@ -66,5 +67,7 @@ sed -E 's/-Winvalid-pch -include .*cmake_pch\.hxx(\\")?//' "$database/../compile
 
 export database
 export -f tidy
-mapfile -t files < <(find reference suites reports harness -name '*.cpp' | sort)
+paths=("${@:3}")
+((${#paths[@]})) || paths=(reference suites reports harness)
+mapfile -t files < <(find "${paths[@]}" -name '*.cpp' | sort)
 make_groups "${files[@]}" | xargs -P "$2" -L 1 bash -c 'tidy "$@"' tidy

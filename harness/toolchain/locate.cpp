@@ -18,20 +18,22 @@ namespace {
 namespace fs = std::filesystem;
 
 #ifdef __aarch64__
-#define ULPGATE_TOOLKIT_TARGET "targets/sbsa-linux"
-#define ULPGATE_MULTIARCH "aarch64-linux-gnu"
+constexpr const char* kTargetLibraries = "targets/sbsa-linux/lib";
+constexpr const char* kTargetHeaders = "targets/sbsa-linux/include";
+constexpr const char* kDebianLibraries = "lib/aarch64-linux-gnu";
 #else
-#define ULPGATE_TOOLKIT_TARGET "targets/x86_64-linux"
-#define ULPGATE_MULTIARCH "x86_64-linux-gnu"
+constexpr const char* kTargetLibraries = "targets/x86_64-linux/lib";
+constexpr const char* kTargetHeaders = "targets/x86_64-linux/include";
+constexpr const char* kDebianLibraries = "lib/x86_64-linux-gnu";
 #endif
 
 // Where a prefix may keep the library. Wheels use cu13/ from CUDA 13 on, and cuda_nvrtc/ before.
 constexpr const char* kLibraryFolders[] = {
     ".",
-    ULPGATE_TOOLKIT_TARGET "/lib",
+    kTargetLibraries,
     "lib64",
     "lib",
-    "lib/" ULPGATE_MULTIARCH,
+    kDebianLibraries,
     "cu[0-9]*/lib",
     "cuda_nvrtc/lib",
     "nvidia/cu[0-9]*/lib",
@@ -83,10 +85,10 @@ Installation installation_of(const fs::path& library) {
   // Links are followed first, so that the headers are those that came with the file itself.
   Installation installation{.library = fs::canonical(library)};
   fs::path folder = fs::path(installation.library).parent_path();
-  if (folder.filename() == ULPGATE_MULTIARCH) folder = folder.parent_path();
+  if (folder.native().ends_with(kDebianLibraries)) folder = folder.parent_path();
   const fs::path prefix = folder.parent_path();
 
-  std::vector<fs::path> candidates{prefix / ULPGATE_TOOLKIT_TARGET "/include"};
+  std::vector<fs::path> candidates{prefix / kTargetHeaders};
   if (prefix.filename() == "cuda_nvrtc") {
     for (const char* wheel : {"cuda_runtime", "cuda_cccl", "cuda_nvcc"}) {
       candidates.push_back(prefix.parent_path() / wheel / "include");
