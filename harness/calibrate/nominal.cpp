@@ -18,9 +18,7 @@ constexpr std::int64_t kLastPlace = kOne >> 23;
 constexpr std::uint32_t kNodes = 65;
 
 double tanh_argument(std::uint32_t position) {
-  const auto row = static_cast<std::int32_t>(position / kRowLength);
-  const auto binade = std::upper_bound(sfu::kTanhFirstRow.begin(), sfu::kTanhFirstRow.end(), row) -
-                      sfu::kTanhFirstRow.begin() - 1;
+  const std::size_t binade = sfu::tanh_binade_of(position / kRowLength);
   const double offset = position - sfu::kTanhFirstRow[binade] * kRowLength + 0.5;
   return std::ldexp(1 + std::ldexp(offset, sfu::kTanhIgnoredBits[binade] - 23),
                     static_cast<int>(binade) + sfu::kTanhLeastExponent);

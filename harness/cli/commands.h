@@ -13,5 +13,6 @@ Command diff_command();
 Command merge_command();
 Command report_command();
 Command triage_command();
+Command calibrate_command();
 
 }  // namespace ulpgate

@@ -67,20 +67,45 @@ struct Fixed {
   V low;
 };
 
+constexpr std::size_t kBlock = 512;
+
+// A block of lanes goes through an instruction twice: once to note where it reads the table, and
+// once with the table's values. The compiler drops what each pass does not use, and short chains
+// of dependent operations overlap far better than one long one.
+struct alignas(64) Block {
+  std::int32_t positions[kBlock];
+  std::int32_t high[kBlock];
+  std::int32_t low[kBlock];
+};
+
+struct Asking {
+  std::int32_t* positions;
+
+  HWY_INLINE Fixed operator()(V position) const {
+    hn::Store(position, kInts, positions);
+    return {position, position};
+  }
+};
+
+struct Answered {
+  Fixed value;
+
+  HWY_INLINE Fixed operator()(V /*position*/) const { return value; }
+};
+
 class Interpolator {
  public:
   HWY_INLINE Interpolator(const Profile& profile, Operation operation)
       : words_(reinterpret_cast<const std::int32_t*>(&profile.rows[table_of(operation).first_row])),
-        squares_(squares()) {
-    load(all(0));
-  }
+        squares_(squares()) {}
 
   // The products are split at bit 8 so that each sum fits 32 bits.
-  HWY_INLINE Fixed operator()(V position) {
+  HWY_INLINE Fixed at(const std::int32_t* positions) {
+    const V position = hn::Load(kInts, positions);
     const V row = hn::ShiftRight<kOffsetBits>(position);
     if (HWY_UNLIKELY(!hn::AllTrue(kInts, row == row_))) load(row);
     const V x = position & all(kRowLength - 1);
-    const V square = square_of(x);
+    const V square = square_of(x, std::min(positions[0], positions[kLanes - 1]));
     const V low = c0_low_ + c1_low_ * x + c2_low_ * square;
     const V middle = c1_high_ * x + c2_high_ * square + hn::ShiftRight<8>(low);
     return {c0_high_ + hn::ShiftRight<kOffsetBits - 8>(middle),
@@ -105,9 +130,9 @@ class Interpolator {
   }
 
   // Neighbouring lanes mostly want neighbouring entries, which one load and a shuffle bring.
-  HWY_INLINE V square_of(V x) const {
+  HWY_INLINE V square_of(V x, std::uint32_t likely_least) const {
     const V entry = hn::ShiftRight<2>(x);
-    const std::int32_t first = hn::GetLane(hn::Min(entry, hn::Reverse(kInts, entry)));
+    const auto first = static_cast<std::int32_t>(likely_least % kRowLength / 4);
     const V lane = entry - all(first);
     if (HWY_UNLIKELY(!hn::AllTrue(kInts, (lane & all(kLanes - 1)) == lane))) {
       return hn::GatherIndex(kInts, squares_, entry);
@@ -118,7 +143,9 @@ class Interpolator {
 
   const std::int32_t* words_;
   const std::int32_t* squares_;
-  V row_, c0_high_, c0_low_, c1_high_, c1_low_, c2_high_, c2_low_;
+  V row_ = all(-1);
+  V c0_high_ = row_, c0_low_ = row_, c1_high_ = row_, c1_low_ = row_, c2_high_ = row_,
+    c2_low_ = row_;
 };
 
 // Cuts to 24 significant bits. A negative number is negated as a one's complement of `low_mask`.
@@ -136,7 +163,7 @@ HWY_INLINE V cut_to_f32(Fixed number, std::int32_t low_mask = kRowLength - 1) {
 
 // The bare unit. Where a table gives a significand, its leading bit adds one to the exponent.
 
-HWY_INLINE V unit_ex2(Interpolator& table, V x) {
+HWY_INLINE V unit_ex2(auto table, V x) {
   const V clamped = hn::Min(magnitude(x), all(power_of_two(7)));
   const V scaled = hn::ConvertTo(kInts, as_floats(clamped + all(23 << 23)));
   const V negative = hn::ShiftRight<31>(x);
@@ -148,7 +175,7 @@ HWY_INLINE V unit_ex2(Interpolator& table, V x) {
   return nan_if_nan(x, hn::IfThenZeroElse(y < all(kLeastNormal), hn::Min(y, all(kInfinity))));
 }
 
-HWY_INLINE V unit_rcp(Interpolator& table, V x) {
+HWY_INLINE V unit_rcp(auto table, V x) {
   const V mantissa = x & all(kMantissa);
   const V y = all(252 << 23) - (x & all(kInfinity)) + table(mantissa + mantissa).high;
   if (HWY_LIKELY(!any_outside(magnitude(x), kLeastNormal, power_of_two(125)))) return y | sign(x);
@@ -164,7 +191,7 @@ HWY_INLINE V with_special_values(V x, V y, V of_zero, std::int32_t of_infinity) 
 }
 
 template <bool kReciprocal>
-HWY_INLINE V unit_root(Interpolator& table, V x) {
+HWY_INLINE V unit_root(auto table, V x) {
   const V unbiased = x - all(kOne);
   const V position = unbiased & all((1 << 24) - 1);
   const V half_exponent = hn::ShiftRight<1>(unbiased - position);
@@ -178,7 +205,7 @@ HWY_INLINE V unit_root(Interpolator& table, V x) {
   return with_special_values(x, y, sign(x) | all(kInfinity), 0);
 }
 
-HWY_INLINE V unit_lg2(Interpolator& table, V x) {
+HWY_INLINE V unit_lg2(auto table, V x) {
   Fixed sum = table(x & all(kMantissa));
   sum.high = sum.high + (x & all(kInfinity)) - all(kOne);
   const V y = hn::IfThenZeroElse(x == all(kOne), cut_to_f32(sum, kRowLength - 16));
@@ -199,7 +226,7 @@ HWY_INLINE V turns_of(V x) {
 }
 
 template <bool kCosine>
-HWY_INLINE V sine(Interpolator& table, V x) {
+HWY_INLINE V sine(auto table, V x) {
   const Floats turns = as_floats(turns_of(x));
   const Floats fraction = (turns - hn::Floor(turns)) * as_floats(all(power_of_two(25)));
   const V phase = hn::ConvertTo(kInts, fraction) + all(kCosine ? 1 << 23 : 0);
@@ -209,7 +236,7 @@ HWY_INLINE V sine(Interpolator& table, V x) {
   return where(magnitude(x) < all(kInfinity), y, all(kNan));
 }
 
-HWY_INLINE V unit_tanh(Interpolator& table, V x) {
+HWY_INLINE V unit_tanh(auto table, V x) {
   const V least = all(power_of_two(kTanhLeastExponent));
   const V greatest = all(power_of_two(3) - 1);
   const V inside = hn::Min(hn::Max(magnitude(x), least), greatest) - least;
@@ -222,7 +249,7 @@ HWY_INLINE V unit_tanh(Interpolator& table, V x) {
 }
 
 template <Operation kOperation>
-HWY_INLINE V unit(Interpolator& table, V x) {
+HWY_INLINE V unit(auto table, V x) {
   if constexpr (kOperation == Operation::ex2) return unit_ex2(table, x);
   if constexpr (kOperation == Operation::lg2) return unit_lg2(table, x);
   if constexpr (kOperation == Operation::rcp) return unit_rcp(table, x);
@@ -235,7 +262,7 @@ HWY_INLINE V unit(Interpolator& table, V x) {
 
 // Without .ftz, ptxas scales the lanes whose argument or result is subnormal.
 template <Operation kOperation>
-HWY_INLINE V with_subnormals(Interpolator& table, V x) {
+HWY_INLINE V with_subnormals(auto table, V x) {
   Mask scaled = is_tiny(x);
   V scale = all(power_of_two(24));
   if constexpr (kOperation == Operation::ex2) {
@@ -263,7 +290,7 @@ HWY_INLINE V times_flushing(V a, V b) {
   return where(magnitude(twice) < all(power_of_two(-125)), sign(twice), times(a, b));
 }
 
-HWY_INLINE V divide(Interpolator& table, bool full, bool ftz, V a, V b) {
+HWY_INLINE V divide(auto table, bool full, bool ftz, V a, V b) {
   if (HWY_UNLIKELY(any_outside(magnitude(b), kLeastNormal, power_of_two(126)))) {
     V scale = where(is_tiny(b), all(ftz ? kOne : power_of_two(24)), all(kOne));
     if (full) scale = where(is_huge(b), all(power_of_two(-2)), scale);
@@ -280,24 +307,46 @@ HWY_INLINE void store(V y, std::uint32_t* out) {
   hn::StoreU(hn::BitCast(kUnsigned, y), kUnsigned, out);
 }
 
-// These two take whole vectors only.
-template <Operation kOperation, bool kScaled>
-void map_vectors(const Profile& profile, const std::uint32_t* in, std::uint32_t* out,
-                 std::size_t count) {
-  Interpolator table(profile, kOperation);
-  for (std::size_t i = 0; i < count; i += kLanes) {
-    if constexpr (kScaled) store(with_subnormals<kOperation>(table, load(in + i)), out + i);
-    if constexpr (!kScaled) store(unit<kOperation>(table, load(in + i)), out + i);
+// Takes whole vectors only. `instruction` is given a table and the index of its first lane.
+template <bool kUsesLow>
+HWY_INLINE void in_passes(const Profile& profile, Operation operation, std::uint32_t* out,
+                          std::size_t total, auto instruction) {
+  Block block;
+  for (std::size_t first = 0; first < total; first += kBlock) {
+    const std::size_t count = std::min(kBlock, total - first);
+    for (std::size_t i = 0; i < count; i += kLanes) {
+      instruction(Asking{block.positions + i}, first + i);
+    }
+    Interpolator table(profile, operation);
+    for (std::size_t i = 0; i < count; i += kLanes) {
+      const Fixed value = table.at(block.positions + i);
+      hn::Store(value.high, kInts, block.high + i);
+      if (kUsesLow) hn::Store(value.low, kInts, block.low + i);
+    }
+    for (std::size_t i = 0; i < count; i += kLanes) {
+      const Fixed value{hn::Load(kInts, block.high + i),
+                        kUsesLow ? hn::Load(kInts, block.low + i) : all(0)};
+      store(instruction(Answered{value}, first + i), out + first + i);
+    }
   }
 }
 
-HWY_NOINLINE void divide_vectors(bool full, const Profile& profile, bool ftz,
-                                 const std::uint32_t* a, const std::uint32_t* b, std::uint32_t* out,
-                                 std::size_t count) {
-  Interpolator table(profile, Operation::rcp);
-  for (std::size_t i = 0; i < count; i += kLanes) {
-    store(divide(table, full, ftz, load(a + i), load(b + i)), out + i);
-  }
+template <Operation kOperation, bool kScaled>
+HWY_FLATTEN void map_vectors(const Profile& profile, const std::uint32_t* in, std::uint32_t* out,
+                             std::size_t count) {
+  constexpr bool kUsesLow = kOperation == Operation::lg2 || kOperation >= Operation::sin;
+  in_passes<kUsesLow>(profile, kOperation, out, count, [in](auto table, std::size_t i) HWY_ATTR {
+    if constexpr (kScaled) return with_subnormals<kOperation>(table, load(in + i));
+    if constexpr (!kScaled) return unit<kOperation>(table, load(in + i));
+  });
+}
+
+HWY_NOINLINE HWY_FLATTEN void divide_vectors(bool full, const Profile& profile, bool ftz,
+                                             const std::uint32_t* a, const std::uint32_t* b,
+                                             std::uint32_t* out, std::size_t count) {
+  in_passes<false>(profile, Operation::rcp, out, count, [=](auto table, std::size_t i) HWY_ATTR {
+    return divide(table, full, ftz, load(a + i), load(b + i));
+  });
 }
 
 using Loop = void (*)(const Profile&, const std::uint32_t*, std::uint32_t*, std::size_t);

@@ -72,6 +72,12 @@ inline constexpr int kTanhLeastExponent = -8;
 inline constexpr std::array<std::int32_t, 11> kTanhFirstRow{0, 1, 2, 3, 5, 7, 11, 15, 19, 27, 43};
 inline constexpr std::array<std::int32_t, 11> kTanhIgnoredBits{6, 6, 6, 5, 5, 4, 4, 4, 3, 2, 3};
 
+constexpr std::size_t tanh_binade_of(std::uint32_t row) {
+  std::size_t binade = kTanhFirstRow.size() - 1;
+  while (kTanhFirstRow[binade] > static_cast<std::int32_t>(row)) --binade;
+  return binade;
+}
+
 // What sin and cos multiply by to get turns: 1/(2π), as f32.
 inline constexpr std::uint32_t kTurnsPerRadian = 0x3e22f983;
 
