@@ -48,7 +48,8 @@ tidy() {
   for file in "${@:2}"; do others+=("--extra-arg=-include$PWD/$file"); done
   (($# == 1)) || others+=(--checks=-bugprone-suspicious-include)
   output=$(clang-tidy -p "$database" --quiet --extra-arg=-DHWY_COMPILE_ONLY_STATIC \
-    --extra-arg=-Wno-everything "${others[@]}" "$1" 2>&1) && return
+    --extra-arg='-DULPGATE_TOOLS_DIR=""' --extra-arg=-Wno-everything \
+    "${others[@]}" "$1" 2>&1) && return
   if (($# == 1)) || [[ $output != *clang-diagnostic-error* ]]; then
     echo "$output"
     return 1
