@@ -57,6 +57,8 @@ struct InputHints {
   std::function<std::vector<Point>(const Format& first_argument)> landmarks;
   // Draws related arguments, for a share of the samples.
   std::function<Point(Random& random, const Format& first_argument)> draw;
+  // For leading integer arguments that set a loop's length: no other value is generated or taken.
+  std::vector<Interval> limits;
   // If there are any, the case runs on these alone, at every depth.
   std::vector<Values> only;
 };

@@ -56,6 +56,11 @@ Plan::Plan(const Case& subject, Depth depth, std::uint64_t seed, std::optional<K
   if (listed || !subject.inputs.only.empty()) {
     coverage_ = Coverage::listed;
     listed_ = listed ? std::move(*listed) : std::vector(subject.inputs.only);
+    for (const Values& values : listed_) {
+      for (std::size_t i = 0; i < subject.inputs.limits.size(); ++i) {
+        sampler_.require_within_limits(i, values[i]);
+      }
+    }
     std::erase_if(listed_, [&](const Values& values) { return !sampler_.admits(values); });
     chunk_count_ = (listed_.size() + kListedChunk - 1) / kListedChunk;
     return;

@@ -1,10 +1,13 @@
 #include "harness/inputs/sampler.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
 
 #include "harness/inputs/specials.h"
+#include "reference/errors.h"
 
 namespace ulpgate {
 namespace {
@@ -40,8 +43,13 @@ Sampler::Sampler(const Case& subject, std::optional<KeyRange> range)
   const bool any_floating = std::ranges::any_of(formats_, &Format::is_floating);
   for (std::size_t i = 0; i < formats_.size(); ++i) {
     specials_.push_back(special_values(*formats_[i]));
+    std::erase_if(specials_[i], [&](Bits value) { return !is_within_limits(i, value); });
     // A function need not be smooth in an exponent or an order.
     if (formats_[i]->is_floating() || !any_floating) axes_.push_back(i);
+  }
+  if (!range) return;
+  for (const Bits end : {range->least, range->greatest}) {
+    require_within_limits(0, from_sort_key(*formats_[0], end));
   }
 }
 
@@ -51,7 +59,24 @@ Values Sampler::from_point(const Point& point) const {
   return values;
 }
 
+bool Sampler::is_within_limits(std::size_t argument, Bits value) const {
+  if (argument >= subject_.inputs.limits.size()) return true;
+  const auto [low, high] = subject_.inputs.limits[argument];
+  const double number = to_double(*formats_[argument], value);
+  return low <= number && number <= high;
+}
+
+void Sampler::require_within_limits(std::size_t argument, Bits value) const {
+  if (is_within_limits(argument, value)) return;
+  const auto [low, high] = subject_.inputs.limits[argument];
+  throw UsageError(fmt::format("{} takes argument {} only from {} to {}, not {}", subject_.id,
+                               argument + 1, low, high, to_double(*formats_[argument], value)));
+}
+
 bool Sampler::admits(const Values& values) const {
+  for (std::size_t i = 0; i < subject_.inputs.limits.size(); ++i) {
+    if (!is_within_limits(i, values[i])) return false;
+  }
   return !range_ || range_->holds(sort_key(*formats_[0], values[0]));
 }
 
@@ -89,6 +114,9 @@ Values Sampler::draw_unlimited(Random& random) const {
 
 Values Sampler::draw(Random& random) const {
   Values values = draw_unlimited(random);
+  for (std::size_t i = 0; i < subject_.inputs.limits.size(); ++i) {
+    if (!is_within_limits(i, values[i])) values[i] = typical(random, i);
+  }
   if (!range_ || admits(values)) return values;
   const Format& format = *formats_[0];
   const double low = to_double(format, from_sort_key(format, range_->least));

@@ -30,10 +30,12 @@ class Sampler {
 
   Values from_point(const Point& point) const;
   bool admits(const Values& values) const;
+  void require_within_limits(std::size_t argument, Bits value) const;  // Throws UsageError.
   std::span<const Format* const> formats() const { return formats_; }
   const std::vector<Bits>& specials(std::size_t argument) const { return specials_[argument]; }
 
  private:
+  bool is_within_limits(std::size_t argument, Bits value) const;
   Values draw_unlimited(Random& random) const;
   Bits typical(Random& random, std::size_t argument) const;
   KeyRange room_for(const Values& values, std::size_t axis) const;

@@ -1,4 +1,5 @@
 // Bessel functions of whole order: power series, Hankel's expansions, and recurrence between them.
+#include "reference/errors.h"
 #include "reference/functions/ball.h"
 #include "reference/functions/functions.h"
 #include "reference/functions/parts.h"
@@ -144,11 +145,12 @@ std::optional<Ball> exact_first_term(long order, mpfr_srcptr x) {
 }
 
 int precise(mpfr_ptr out, Kind kind, long order, mpfr_srcptr x) {
+  if (order > kGreatestOrder) throw RunError("a Bessel function's order is past the reference's");
   if (order < 0) return set_exactly(out, NAN);  // As CUDA documents.
   if (kind != Kind::y && mpfr_inf_p(x)) {
     return set_exactly(out, parity_sign(order, x) * (kind == Kind::i ? INFINITY : 0.0));
   }
-  if (!mpfr_regular_p(x) || order > kGreatestOrder || (kind == Kind::y && sign_of(x) < 0)) {
+  if (!mpfr_regular_p(x) || (kind == Kind::y && sign_of(x) < 0)) {
     return (kind == Kind::y ? mpfr_yn : mpfr_jn)(out, order, x, MPFR_RNDZ);
   }
   if (kind == Kind::i && !magnitude_below(x, 19)) return set_huge(out, parity_sign(order, x));
@@ -201,7 +203,7 @@ Function oscillating(Kind kind, Order order) {
   };
   const auto is_sparse = [=](const Stretch& s) {
     return s.axis == order.x_index() && !is_nan(s) && width(s) > 0.25 &&
-           order.of(s) <= kGreatestOrder && is_asymptotic(order.of(s), least_magnitude(s), 150);
+           is_asymptotic(order.of(s), least_magnitude(s), 150);
   };
   // C leaves the sign of the limit at infinity open.
   const auto latitude = [=](const Point& at) {

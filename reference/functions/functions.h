@@ -66,7 +66,7 @@ Function j0();
 Function j1();
 Function y0();
 Function y1();
-Function jn();  // Of (order, x). The cost is bounded for orders up to kGreatestOrder.
+Function jn();  // Of (order, x). For orders up to kGreatestOrder.
 Function yn();
 Function cyl_bessel_i0();
 Function cyl_bessel_i1();
@@ -112,6 +112,6 @@ Function greater();
 Function greater_equal();
 
 // integer_arguments.cpp: `function` of 64-bit integers that are first rounded to f64.
-Function of_rounded_integers(const Function& function);
+Function of_rounded_integers(Function function);
 
 }  // namespace ulpgate::ref

@@ -198,9 +198,6 @@ TEST(Functions, RoundAnIntegerArgumentFirst) {
   const Function fabs = ref::of_rounded_integers(ref::fabs());
   const Bits odd = (Bits{1} << 53) + 1;
   EXPECT_TRUE(evaluate(fabs.precise, MpArguments(kFormats, {odd}), kF64) == exactly(0x1p53));
-  const Function log = ref::of_rounded_integers(ref::log());
-  EXPECT_TRUE(log.smooth({{0x1p52}, {0x1.8p52}, 0}));
-  EXPECT_FALSE(log.smooth({{0x1p53}, {0x1.8p53}, 0}));
 }
 
 TEST(Functions, AreNotSmoothAcrossAPoleOrAJump) {

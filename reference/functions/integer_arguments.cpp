@@ -1,6 +1,5 @@
 // Real functions applied to 64-bit integers, as Numba applies them.
 #include "reference/functions/functions.h"
-#include "reference/functions/parts.h"
 
 namespace ulpgate::ref {
 namespace {
@@ -17,26 +16,16 @@ Evaluator after_rounding(const Evaluator& evaluator) {
   };
 }
 
-// Past 2^53 the rounding makes a staircase of any function.
-StretchTest while_unrounded(const StretchTest& test) {
-  if (!test) return {};
-  return [=](const Stretch& s) { return least_magnitude(s) < 0x1p53 && test(s); };
-}
-
 }  // namespace
 
-Function of_rounded_integers(const Function& function) {
-  Function result = function;
-  result.precise = after_rounding(function.precise);
-  result.smooth = while_unrounded(function.smooth);
+// The fast paths carry over, because the screen takes only integers that are doubles.
+Function of_rounded_integers(Function function) {
+  function.precise = after_rounding(function.precise);
   if (function.wave) {
-    result.wave = {.form = function.wave->form,
-                   .angle = function.wave->angle,
-                   .a = after_rounding(function.wave->a),
-                   .b = after_rounding(function.wave->b),
-                   .applies = while_unrounded(function.wave->applies)};
+    function.wave->a = after_rounding(function.wave->a);
+    function.wave->b = after_rounding(function.wave->b);
   }
-  return result;
+  return function;
 }
 
 }  // namespace ulpgate::ref

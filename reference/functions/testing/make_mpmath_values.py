@@ -11,7 +11,11 @@ import mpmath as mp
 
 
 def erfcx(x):
-    return mp.hyperu(0.5, 0.5, x * x) / mp.sqrt(mp.pi) if x > 1e4 else mp.exp(x * x) * mp.erfc(x)
+    return (
+        mp.hyperu(0.5, 0.5, x * x) / mp.sqrt(mp.pi)
+        if x > 1e4
+        else mp.exp(x * x) * mp.erfc(x)
+    )
 
 
 def erfcinv(y):
@@ -27,22 +31,36 @@ def rows():
         return [generator.uniform(low, high) for _ in range(count)]
 
     def sized(least, greatest, count=6):
-        return [math.ldexp(x, generator.randint(least, greatest)) for x in within(1, 2, count)]
+        return [
+            math.ldexp(x, generator.randint(least, greatest))
+            for x in within(1, 2, count)
+        ]
 
     def signed(values):
         return [generator.choice([x, -x]) for x in values]
 
-    small = signed(sized(-140, -2, 10) + [2.0**-65, 2.0**-67, 2.0**-131, 2.0**-133, 5e-324])
+    small = signed(
+        sized(-140, -2, 10) + [2.0**-65, 2.0**-67, 2.0**-131, 2.0**-133, 5e-324]
+    )
     below_one = [1 - x for x in sized(-53, -3)]
     tails = sized(-1074, -3, 12) + [5e-324]
     bessel = small + within(-64, 64) + within(-715, 715, 4)
     arguments = {
         "erfinv": (mp.erfinv, within(-1, 1) + small + signed(below_one)),
-        "erfcinv": (erfcinv, within(0, 2) + tails + below_one + [2 * x for x in below_one]),
-        "normcdfinv": (lambda y: -mp.sqrt(2) * erfcinv(2 * y), within(0, 1) + tails + below_one),
+        "erfcinv": (
+            erfcinv,
+            within(0, 2) + tails + below_one + [2 * x for x in below_one],
+        ),
+        "normcdfinv": (
+            lambda y: -mp.sqrt(2) * erfcinv(2 * y),
+            within(0, 1) + tails + below_one,
+        ),
         "erfcx": (erfcx, within(-5, 5) + within(-27, 27, 6) + small + sized(4, 1023)),
         "normcdf": (mp.ncdf, within(-6, 6) + within(-39, 16) + small),
-        "rcbrt": (lambda x: mp.sign(x) / mp.cbrt(abs(x)), signed(sized(-1060, 1023)) + [2.0, 27.0]),
+        "rcbrt": (
+            lambda x: mp.sign(x) / mp.cbrt(abs(x)),
+            signed(sized(-1060, 1023)) + [2.0, 27.0],
+        ),
         "cyl_bessel_i0": (lambda x: mp.besseli(0, x), bessel),
         "cyl_bessel_i1": (lambda x: mp.besseli(1, x), bessel),
     }
@@ -65,5 +83,7 @@ def cut(function, arguments):
 
 lines = [f"# Written by {Path(__file__).name} with mpmath {mp.__version__}."]
 for name, function, arguments in rows():
-    lines.append("\t".join([name, cut(function, arguments), *map(float.hex, arguments)]))
+    lines.append(
+        "\t".join([name, cut(function, arguments), *map(float.hex, arguments)])
+    )
 Path(__file__).with_name("mpmath_values.tsv").write_text("\n".join(lines) + "\n")
