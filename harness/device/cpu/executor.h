@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
@@ -21,6 +22,11 @@ struct Dispatch {
   std::span<const std::span<std::byte>> buffers;
   const sfu::Profile* sfu = nullptr;
   bool nudge_sfu = false;
+  // If set, the PTX instructions that the threads execute are added to it. An instruction whose
+  // guard is false counts too.
+  std::uint64_t* instruction_count = nullptr;
+  // A block that needs more processor time than this is taken to be in an endless loop.
+  double patience_seconds = 3;
 };
 
 // One kernel, ready to run. Several threads may run it at once.
@@ -30,7 +36,7 @@ class Entry {
   virtual bool uses_sfu() const = 0;
   virtual std::size_t parameter_count() const = 0;
   // Runs the whole grid on the calling thread. Throws RunError, naming the PTX line, for a stray
-  // or misaligned access, a trap or an endless loop.
+  // or misaligned access, a trap, a deadlock or an endless loop.
   virtual void run(const Dispatch& dispatch) const = 0;
 };
 

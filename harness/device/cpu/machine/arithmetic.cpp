@@ -1,0 +1,372 @@
+#include "harness/device/cpu/machine/arithmetic.h"
+
+#include <algorithm>
+#include <cfenv>
+
+#include "harness/device/cpu/syntax/lexer.h"
+
+namespace ulpgate::ptx {
+namespace {
+
+using Shape = Value::Shape;
+
+// The most general shape among the step's sources.
+Shape shape_of_sources(const Step& step, const Path& path) {
+  Shape shape = Shape::uniform;
+  for (const Ref ref : step.sources) shape = std::max(shape, path[ref].shape);
+  return shape;
+}
+
+Value affine(u64 base, u64 thread_step, u64 block_step, Width width) {
+  const u64 mask = low_mask(width == Width::wide ? 64 : 32);
+  const Shape shape = ((thread_step | block_step) & mask) == 0 ? Shape::uniform : Shape::affine;
+  return {shape, width, base & mask, thread_step & mask, block_step & mask};
+}
+
+Value scaled(const Value& value, u64 factor, Width width) {
+  return affine(value.base * factor, value.thread_step * factor, value.block_step * factor, width);
+}
+
+void broadcast(const Value& value, std::byte* out, std::size_t count) {
+  if (value.width == Width::narrow || value.width == Width::predicate) {
+    std::fill_n(reinterpret_cast<u32*>(out), count, static_cast<u32>(value.base));
+  } else {
+    std::fill_n(reinterpret_cast<u64*>(out), count, value.base);
+  }
+}
+
+LaneSet lanes_where(const Value& predicate) {
+  if (!predicate.is_uniform()) return *predicate.lanes.as<LaneSet>();
+  LaneSet set;
+  set.words.fill(static_cast<u32>(predicate.base));
+  return set;
+}
+
+template <class T>
+void fill_affine(const Value& value, const Batch& batch) {
+  T* out = value.lanes.as<T>();
+  const std::size_t block_lanes = batch.block_lanes;
+  const auto step = static_cast<T>(value.thread_step);
+  for (unsigned block = 0; block < batch.blocks; ++block, out += block_lanes) {
+    auto next = static_cast<T>(value.base + block * value.block_step);
+    for (std::size_t thread = 0; thread < block_lanes; ++thread, next += step) out[thread] = next;
+  }
+}
+
+template <class T>
+bool all_equal(const T* lanes, T first, const Path& path) {
+  T difference = 0;
+  for_each_run(path.full_warps, [&](std::size_t start, std::size_t count) {
+    for (std::size_t i = start; i < start + count; ++i) difference |= lanes[i] ^ first;
+  });
+  for (u32 warps = path.warps & ~path.full_warps; warps != 0 && difference == 0;
+       warps &= warps - 1) {
+    const unsigned warp = std::countr_zero(warps);
+    for (u32 word = path.lanes.words[warp]; word != 0; word &= word - 1) {
+      difference |= lanes[warp * kWarpLanes + std::countr_zero(word)] ^ first;
+    }
+  }
+  return difference == 0;
+}
+
+// Signs, exponents and quadrants are often the same in all the lanes of a sweep.
+bool often_uniform(const Step& step, const Path& path) {
+  if (step.loop == Loop::shift_right_unsigned) return path[step.sources[1]].base >= 20;
+  return step.loop == Loop::bit_and && path[step.sources[1]].base >= (1U << 23) &&
+         (path[step.sources[1]].base & 0xffff) == 0;
+}
+
+}  // namespace
+
+void Arithmetic::expand(Value& value) {
+  if (value.shape != Shape::affine || value.lanes) return;
+  value.lanes = pool_.take();
+  if (value.width == Width::wide) {
+    fill_affine<u64>(value, batch_);
+  } else {
+    fill_affine<u32>(value, batch_);
+  }
+}
+
+const Value& Arithmetic::expanded(Path& path, Ref ref) {
+  const Value& value = path[ref];
+  if (value.shape == Shape::affine) expand(path.reg(ref));
+  return value;
+}
+
+Value Arithmetic::with_lanes(const Value& value, u32 warps) {
+  Value copy = value;
+  expand(copy);
+  if (!copy.is_uniform()) return copy;
+  copy = fresh(value.width == Width::none ? Width::wide : value.width);
+  for_each_run(warps, [&](unsigned first, unsigned count) {
+    broadcast(value, copy.lanes.data() + first * copy.lane_bytes(), count);
+  });
+  return copy;
+}
+
+LoopSource Arithmetic::source(const Value& value, unsigned index) {
+  if (!value.is_uniform()) return {value.lanes.data(), kWarpLanes * value.lane_bytes()};
+  broadcast(value, warp_[index], kWarpLanes);
+  return {warp_[index], 0};
+}
+
+void Arithmetic::gather_sources(const Step& step, Path& path, LoopCall& call) {
+  call.source_count = step.sources.size();
+  for (unsigned i = 0; i < call.source_count; ++i)
+    call.sources[i] = source(expanded(path, step.sources[i]), i);
+}
+
+void Arithmetic::run(const Step& step, const LoopCall& call) const {
+  const LoopFunction function = loops_[static_cast<std::size_t>(step.loop)][step.wide];
+  if (step.rounding == Rounding::nearest) return function(call);
+  constexpr int kModes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
+  std::fesetround(kModes[static_cast<std::size_t>(step.rounding)]);
+  function(call);
+  std::fesetround(FE_TONEAREST);
+}
+
+// Only if every lane is below 2^31, so that it reads the same as signed, unsigned, narrow or wide.
+std::optional<Arithmetic::Range> Arithmetic::small_range(const Value& value) const {
+  if ((value.base | value.thread_step | value.block_step) >> 31 != 0) return std::nullopt;
+  const u64 greatest = value.base + value.thread_step * (batch_.block_lanes - 1) +
+                       value.block_step * (batch_.blocks - 1);
+  if (greatest >> 31 != 0) return std::nullopt;
+  return Range{value.base, greatest};
+}
+
+std::optional<u64> Arithmetic::stride_of(const Value& value) const {
+  if (value.is_varying() || (value.width != Width::wide && !small_range(value)))
+    return std::nullopt;
+  if (batch_.blocks > 1 && value.block_step != value.thread_step * batch_.block_lanes)
+    return std::nullopt;
+  return value.thread_step;
+}
+
+// No source is varying.
+std::optional<Value> Arithmetic::affine_result(const Step& step, const Path& path) const {
+  const Value& a = path[step.sources.front()];
+  const Value& b = path[step.sources.back()];
+  switch (step.loop) {
+    case Loop::add:
+      return affine(a.base + b.base, a.thread_step + b.thread_step, a.block_step + b.block_step,
+                    step.width);
+    case Loop::subtract:
+      return affine(a.base - b.base, a.thread_step - b.thread_step, a.block_step - b.block_step,
+                    step.width);
+    case Loop::multiply_wide_unsigned:
+    case Loop::multiply_wide_signed:
+      if (!small_range(a) || !small_range(b)) break;
+      [[fallthrough]];
+    case Loop::multiply:
+      if (a.is_uniform()) return scaled(b, a.base, step.width);
+      if (b.is_uniform()) return scaled(a, b.base, step.width);
+      break;
+    case Loop::shift_left:
+      if (b.is_uniform() && b.base < 64) return scaled(a, u64{1} << b.base, step.width);
+      break;
+    case Loop::zero_extend:
+    case Loop::sign_extend:
+      if (!small_range(a)) break;
+      [[fallthrough]];
+    case Loop::low_half:
+      return scaled(a, 1, step.width);
+    default:
+      break;
+  }
+  return std::nullopt;
+}
+
+std::optional<bool> Arithmetic::affine_order(const Step& step, const Path& path) const {
+  if (step.loop != Loop::less_unsigned && step.loop != Loop::less_signed) return std::nullopt;
+  const std::optional<Range> a = small_range(path[step.sources[0]]);
+  const std::optional<Range> b = small_range(path[step.sources[1]]);
+  if (a && b && a->greatest < b->least) return true;
+  if (a && b && a->least >= b->greatest) return false;
+  return std::nullopt;
+}
+
+bool Arithmetic::agrees(const Value& value, const Path& path) const {
+  if (value.is_uniform()) return true;
+  const u64 first = value.at(path.first_lane());
+  if (first != value.at(path.last_lane())) return false;
+  return value.width == Width::wide ? all_equal<u64>(value.lanes.as<u64>(), first, path)
+                                    : all_equal<u32>(value.lanes.as<u32>(), first, path);
+}
+
+Value Arithmetic::loop(const Step& step, Path& path) {
+  const Shape shape = shape_of_sources(step, path);
+  if (shape != Shape::varying) {
+    if (std::optional<Value> result = affine_result(step, path)) return std::move(*result);
+  }
+  LoopCall call;
+  gather_sources(step, path, call);
+  if (shape == Shape::uniform) {
+    call.out = warp_[kMaxLoopSources];
+    call.warps = 1;
+    run(step, call);
+    u64 bits = 0;
+    std::memcpy(&bits, call.out, sizeof bits);
+    return Value::uniform(step.width == Width::wide ? bits : static_cast<u32>(bits), step.width);
+  }
+  Value result = fresh(step.width);
+  call.out = result.lanes.data();
+  call.warps = path.warps;
+  run(step, call);
+  if (often_uniform(step, path) && agrees(result, path))
+    return Value::uniform(result.at(path.first_lane()), step.width);
+  return result;
+}
+
+Value Arithmetic::predicate(const LaneSet& holds, const Path& path) {
+  u32 some = 0;
+  u32 missing = 0;
+  for (unsigned warp = 0; warp < kBatchWarps; ++warp) {
+    some |= path.lanes.words[warp] & holds.words[warp];
+    missing |= path.lanes.words[warp] & ~holds.words[warp];
+  }
+  if (some == 0 || missing == 0) return Value::truth(some != 0);
+  Value result = fresh(Width::predicate);
+  *result.lanes.as<LaneSet>() = holds;
+  return result;
+}
+
+Value Arithmetic::logic(const Step& step, const Path& path) {
+  static_assert(kBatchWarps == kWarpLanes, "a predicate's words must fill one warp");
+  LaneSet holds;
+  LoopCall call;
+  call.out = reinterpret_cast<std::byte*>(&holds);
+  call.warps = 1;
+  for (unsigned i = 0; i < 2; ++i) call.sources[i] = source(path[step.sources[i]], i);
+  run(step, call);
+  return predicate(holds, path);
+}
+
+Value Arithmetic::compare(const Step& step, Path& path) {
+  const Shape shape = shape_of_sources(step, path);
+  if (shape != Shape::varying) {
+    if (const std::optional<bool> less = affine_order(step, path))
+      return Value::truth(*less != step.inverted);
+  }
+  LaneSet holds;
+  LoopCall call;
+  gather_sources(step, path, call);
+  call.out = reinterpret_cast<std::byte*>(&holds);
+  call.warps = shape == Shape::uniform ? 1 : path.warps;
+  run(step, call);
+  if (shape == Shape::uniform) return Value::truth(holds.contains(0) != step.inverted);
+  return predicate(step.inverted ? path.lanes - holds : holds, path);
+}
+
+Value Arithmetic::select(const Step& step, Path& path) {
+  const Value& condition = path[step.sources[2]];
+  if (condition.is_uniform()) return path[step.sources[condition.base != 0 ? 0 : 1]];
+  return blend(*condition.lanes.as<LaneSet>(), path[step.sources[0]], path[step.sources[1]],
+               path.warps);
+}
+
+Value Arithmetic::blend(const LaneSet& which, const Value& yes, const Value& no, u32 warps) {
+  // A register that one side never set may hold anything there.
+  if (no.width == Width::none) return yes;
+  if (yes.width != no.width) return no;
+  if (yes.shape == no.shape &&
+      (yes.is_varying() ? yes.lanes == no.lanes
+                        : yes.base == no.base && yes.thread_step == no.thread_step &&
+                              yes.block_step == no.block_step)) {
+    return yes;
+  }
+  Value result = fresh(yes.width);
+  if (yes.width == Width::predicate) {
+    *result.lanes.as<LaneSet>() = (lanes_where(yes) & which) | (lanes_where(no) - which);
+    return result;
+  }
+  Value sides[] = {yes, no};
+  LoopCall call;
+  call.out = result.lanes.data();
+  call.warps = warps;
+  for (unsigned i = 0; i < 2; ++i) {
+    expand(sides[i]);
+    call.sources[i] = source(sides[i], i);
+  }
+  call.sources[2] = {reinterpret_cast<const std::byte*>(&which), 0};
+  loops_[static_cast<std::size_t>(Loop::select)][yes.width == Width::wide](call);
+  return result;
+}
+
+Value Arithmetic::scalar(const Step& step, Path& path) {
+  const Value zero;
+  const Value* in[] = {&zero, &zero, &zero, &zero};
+  for (std::size_t i = 0; i < step.sources.size(); ++i) in[i] = &expanded(path, step.sources[i]);
+  const LaneFunction& function = step.detail->function;
+  const auto compute = [&](unsigned lane) {
+    return function(in[0]->at(lane), in[1]->at(lane), in[2]->at(lane), in[3]->at(lane));
+  };
+  if (shape_of_sources(step, path) == Shape::uniform) return affine(compute(0), 0, 0, step.width);
+  Value result = fresh(step.width);
+  path.lanes.for_each([&](unsigned lane) { result.put(lane, compute(lane)); });
+  return result;
+}
+
+Value Arithmetic::approximate(const Step& step, Path& path) {
+  using Form = Approximation::Form;
+  const auto [form, operation, ftz] = step.approximation;
+  if (dispatch_.sfu == nullptr) fail_at(step.line, "no SFU profile was given");
+  const Value a = with_lanes(path[step.sources.front()], path.warps);
+  const Value b = step.sources.size() > 1 ? with_lanes(path[step.sources[1]], path.warps) : a;
+  Value result = fresh(step.width);
+  const Lanes& out = result.lanes;
+  for_each_run(path.warps, [&, form = form, operation = operation, ftz = ftz](std::size_t first,
+                                                                              std::size_t count) {
+    const sfu::Context context{dispatch_.sfu, ftz,
+                               dispatch_.nudge_sfu ? ++nudges_ * 0x9e3779b97f4a7c15 : 0};
+    if (form == Form::f32) {
+      sfu::approx_f32(operation, context, a.lanes.as<u32>() + first, out.as<u32>() + first, count);
+    } else if (form == Form::f64) {
+      sfu::approx_f64(operation, context, a.lanes.as<u64>() + first, out.as<u64>() + first, count);
+    } else if (form == Form::f16 || form == Form::bf16) {
+      sfu::approx_16(operation, form == Form::bf16, context, a.lanes.as<u16>() + 2 * first,
+                     out.as<u16>() + 2 * first, 2 * count);
+    } else {
+      sfu::divide_f32(form == Form::divide_full, context, a.lanes.as<u32>() + first,
+                      b.lanes.as<u32>() + first, out.as<u32>() + first, count);
+    }
+  });
+  return result;
+}
+
+Value Arithmetic::thread_index(unsigned axis) {
+  const std::array<unsigned, 3>& size = dispatch_.block;
+  if (size[axis] == 1) return Value::uniform(0, Width::narrow);
+  if (size[axis] == batch_.block_threads) return affine(0, 1, 0, Width::narrow);
+  const unsigned below[] = {1, size[0], size[0] * size[1]};
+  Value result = fresh(Width::narrow);
+  for (unsigned lane = 0; lane < batch_.blocks * batch_.block_lanes; ++lane) {
+    result.put(lane, lane % batch_.block_lanes / below[axis] % size[axis]);
+  }
+  return result;
+}
+
+Value Arithmetic::special(const Step& step, const Path& path) {
+  const auto axis = static_cast<unsigned>(step.offset);
+  switch (step.special) {
+    case Special::thread:
+      return thread_index(axis);
+    case Special::block_size:
+      return Value::uniform(dispatch_.block[axis], Width::narrow);
+    case Special::block:
+      return affine(batch_.first_block[axis], 0, axis == 0 && batch_.blocks > 1, Width::narrow);
+    case Special::grid_size:
+      return Value::uniform(dispatch_.grid[axis], Width::narrow);
+    default:
+      break;
+  }
+  Value result = fresh(Width::narrow);
+  path.lanes.for_each([&](unsigned lane) {
+    if (step.special == Special::lane) result.put(lane, lane % kWarpLanes);
+    if (step.special == Special::warp) result.put(lane, lane % batch_.block_lanes / kWarpLanes);
+    if (step.special == Special::active_mask) result.put(lane, path.lanes.words[lane / kWarpLanes]);
+  });
+  return result;
+}
+
+}  // namespace ulpgate::ptx
