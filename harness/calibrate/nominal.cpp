@@ -74,7 +74,9 @@ Row fit_row(Operation operation, std::uint32_t row) {
       if (*high - *low >= least_spread) continue;
       least_spread = *high - *low;
       // tanh stays above the function: its 16-bit forms cut downward and have no error to spare.
-      trial.c0 = std::llround(operation == Operation::tanh ? *high : (*low + *high) / 2);
+      // Between the nodes, the squarer may differ by a few units from what they saw.
+      const double above = *high + 4 * std::abs(trial.c2);
+      trial.c0 = std::llround(operation == Operation::tanh ? above : (*low + *high) / 2);
       best = trial;
     }
   }
