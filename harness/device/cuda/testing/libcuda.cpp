@@ -383,6 +383,9 @@ Result cuStreamDestroy_v2(CUstream_st* stream) {
 Result cuStreamSynchronize(CUstream_st* stream) {
   return in_context("cuStreamSynchronize", [&] {
     if (stream == nullptr) return;
+    // Then a launch that starts after the file appears is sure to see the fault.
+    static std::mutex in_turn;
+    const auto turn = setting("once") ? std::unique_lock(in_turn) : std::unique_lock<std::mutex>();
     try {
       for (const auto& work : std::exchange(stream->work, {})) work();
     } catch (const RunError&) {
