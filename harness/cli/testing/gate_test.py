@@ -26,7 +26,9 @@ class Diffs(ProgramTest):
         self.write("old.json", self.old)
 
     def diff(self, new, *options, status):
-        return self.json("diff", "old.json", self.write("new.json", new), *options, status=status)
+        return self.json(
+            "diff", "old.json", self.write("new.json", new), *options, status=status
+        )
 
     def test_classes(self):
         was = self.old["cases"][0]
@@ -43,7 +45,9 @@ class Diffs(ProgramTest):
             ("regressed", 1, {"verdict": "error"}),
         ]:
             with self.subTest(changes=changes):
-                (found,) = self.diff(edited(self.old, **changes), status=status)["cases"]
+                (found,) = self.diff(edited(self.old, **changes), status=status)[
+                    "cases"
+                ]
                 self.assertEqual((found["id"], found["change"]), (LOG, change))
 
     def test_lost_coverage_and_new_failures(self):
@@ -55,7 +59,12 @@ class Diffs(ProgramTest):
 
     def test_other_inputs_or_another_sfu_are_incomparable(self):
         others = {"depth": "deep", "seed": 1, "input_generator": 99, "sfu_profile": "x"}
-        for key, value in {**others, "range": "1:2", "inputs": "1", "shards": 2}.items():
+        for key, value in {
+            **others,
+            "range": "1:2",
+            "inputs": "1",
+            "shards": 2,
+        }.items():
             with self.subTest(key=key):
                 (found,) = self.diff(edited(self.old, {key: value}), status=2)["cases"]
                 self.assertEqual(found["change"], "incomparable")
@@ -68,7 +77,10 @@ class Diffs(ProgramTest):
         witness = document["diff"]["cases"][0]["new"]
         before = self.case("eval", LOG, *witness["inputs"], *impl("log_through_double"))
         self.assertNotEqual(before["worst"]["got"], witness["got"])
-        self.assertEqual(self.case(*shlex.split(witness["replay"])[1:])["worst"]["got"], witness["got"])
+        self.assertEqual(
+            self.case(*shlex.split(witness["replay"])[1:])["worst"]["got"],
+            witness["got"],
+        )
 
     def test_an_improvement_shows_both_results_and_fails_only_bit_for_bit(self):
         run = ["run", LOG, *impl("log_through_double"), "--baseline", "old.json"]
@@ -108,7 +120,9 @@ class Diffs(ProgramTest):
             ("is there twice", {**self.old, "cases": self.old["cases"] * 2}),
         ]:
             with self.subTest(message=message):
-                done = self.refused(message, "diff", "old.json", self.write("bad.json", content))
+                done = self.refused(
+                    message, "diff", "old.json", self.write("bad.json", content)
+                )
                 self.assertRegex(done.stderr, r"^ulpgate: bad\.json:\d+: ")
 
     def test_a_failure_elsewhere_is_new_although_there_are_fewer(self):
@@ -121,9 +135,14 @@ class Diffs(ProgramTest):
 
     def test_merged_shards_equal_the_whole_run(self):
         def timeless(record):
-            return {**record, "cases": [{**case, "seconds": 0} for case in record["cases"]]}
+            return {
+                **record,
+                "cases": [{**case, "seconds": 0} for case in record["cases"]],
+            }
 
-        self.write("x.toml", '[[expect]]\nselector = "logf"\nreason = "r"\nmax_steps = 5')
+        self.write(
+            "x.toml", '[[expect]]\nselector = "logf"\nreason = "r"\nmax_steps = 5'
+        )
         faulty = [LOG, *impl("log_4_steps_off"), "--expect", "x.toml"]
         sweep = ["--range", "3.5:4.5", "--depth", "exhaustive"]
         for run in ([LOG, "powf"], [*faulty, *sweep]):
@@ -134,7 +153,9 @@ class Diffs(ProgramTest):
 
     def test_merge_refuses_a_wrong_set(self):
         def shard(name, number, **environment):
-            return self.write(name, edited(self.old, {"shard": number, "shards": 2, **environment}))
+            return self.write(
+                name, edited(self.old, {"shard": number, "shards": 2, **environment})
+            )
 
         first, second = shard("1.json", 1), shard("2.json", 2)
         self.ulpgate("merge", second, first)
@@ -150,14 +171,30 @@ class Reports(ProgramTest):
         record = self.json("run", LOG, *impl("log_4_steps_off"), status=1)
         verdicts = ["pass", "fail", "xfail", "xpass", "inconclusive", "skip", "error"]
         record["cases"] = [
-            {**record["cases"][0], "id": f"a/b/{verdict}", "verdict": verdict, "reason": HOSTILE}
+            {
+                **record["cases"][0],
+                "id": f"a/b/{verdict}",
+                "verdict": verdict,
+                "reason": HOSTILE,
+            }
             for verdict in verdicts
         ]
-        forms = ["--junit", "r.xml", "--csv", "r.csv", "--markdown", "r.md", "--html", "r.html"]
+        forms = [
+            "--junit",
+            "r.xml",
+            "--csv",
+            "r.csv",
+            "--markdown",
+            "r.md",
+            "--html",
+            "r.html",
+        ]
         self.ulpgate("report", self.write("r.json", record), *forms)
 
         suite = ElementTree.fromstring(self.read("r.xml")).find("testsuite")
-        totals = [suite.get(name) for name in ("tests", "failures", "errors", "skipped")]
+        totals = [
+            suite.get(name) for name in ("tests", "failures", "errors", "skipped")
+        ]
         self.assertEqual(totals, ["7", "2", "1", "3"])
         failure = suite.find("testcase[@name='a/b/fail']/failure")
         self.assertIn(HOSTILE.replace("\x01", "\ufffd"), failure.get("message"))
@@ -165,7 +202,9 @@ class Reports(ProgramTest):
 
         rows = list(csv.DictReader(self.read("r.csv").splitlines()))
         self.assertEqual([row["verdict"] for row in rows], verdicts)
-        self.assertEqual((rows[0]["reason"], rows[0]["depth"]), ("'" + HOSTILE, "quick"))
+        self.assertEqual(
+            (rows[0]["reason"], rows[0]["depth"]), ("'" + HOSTILE, "quick")
+        )
 
         self.assertTrue(self.read("r.md").startswith("## ulpgate: ERROR\n"))
         self.assertIn(r"\</script\>\<img", self.read("r.md"))
@@ -175,13 +214,21 @@ class Reports(ProgramTest):
         self.ulpgate("run", LOG, "sinf", "--json", "both.json")
         self.write("best.json", edited(json.loads(self.read("both.json")), max_ulp=0.5))
         forms = ["--junit", "r.xml", "--csv", "r.csv", "--markdown", "-"]
-        summary = self.ulpgate("run", LOG, "--baseline", "best.json", *forms, status=1).stdout
-        self.assertRegex(summary, r"(?s)^## ulpgate: FAIL.*\*\*regressed\*\* math/f32/log")
+        summary = self.ulpgate(
+            "run", LOG, "--baseline", "best.json", *forms, status=1
+        ).stdout
+        self.assertRegex(
+            summary, r"(?s)^## ulpgate: FAIL.*\*\*regressed\*\* math/f32/log"
+        )
         failures = ElementTree.fromstring(self.read("r.xml")).iter("failure")
         kinds = [failure.get("message").split(":")[0] for failure in failures]
         self.assertEqual(kinds, ["regressed", "removed"])
         self.assertIn(",pass,regressed,", self.read("r.csv"))
 
     def test_a_record_survives_reading_and_writing(self):
-        self.ulpgate("run", "powf", *impl("user::pow_zero_zero"), "--json", "r.json", status=1)
-        self.assertEqual(self.ulpgate("report", "r.json", "--json", "-").stdout, self.read("r.json"))
+        self.ulpgate(
+            "run", "powf", *impl("user::pow_zero_zero"), "--json", "r.json", status=1
+        )
+        self.assertEqual(
+            self.ulpgate("report", "r.json", "--json", "-").stdout, self.read("r.json")
+        )
