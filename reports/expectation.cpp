@@ -182,6 +182,22 @@ Expectation entry(const toml::table& table, const std::string& origin) {
   return expectation;
 }
 
+// toml++ recurses once for each part of a dotted key, and would overflow the stack.
+void limit_dotted_keys(std::string_view text, const std::string& origin) {
+  constexpr int kMostDots = 100;
+  std::size_t line = 1;
+  int dots = 0;
+  for (const char c : text) {
+    if (c == '\n') {
+      ++line;
+      dots = 0;
+    } else if (c == '.' && ++dots > kMostDots) {
+      throw UsageError(
+          fmt::format("{}:{}: the line has more than {} dots", origin, line, kMostDots));
+    }
+  }
+}
+
 bool within(const Expectation::VersionRange& range, const Version& version) {
   return range.least <= version && version <= range.greatest;
 }
@@ -189,6 +205,7 @@ bool within(const Expectation::VersionRange& range, const Version& version) {
 }  // namespace
 
 std::vector<Expectation> parse_expectations(std::string_view text, const std::string& origin) {
+  limit_dotted_keys(text, origin);
   try {
     const toml::table root = toml::parse(text);
     allow_keys(root, {"expect"});

@@ -81,6 +81,12 @@ TEST(Expectation, NamesTheLineOfEachMistake) {
   }
 }
 
+TEST(Expectation, AnEndlessKeyIsRefused) {
+  std::string key = "\n";
+  for (int i = 0; i < 200'000; ++i) key += "a.";
+  EXPECT_EQ(error_of(key + "a = 1"), "f.toml:2: the line has more than 100 dots");
+}
+
 TEST(Expectation, DamagedTextIsReadOrRefusedWithItsLine) {
   Random random(1);
   for (int i = 0; i < 2000; ++i) {

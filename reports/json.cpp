@@ -284,35 +284,32 @@ void check(const CaseRecord& record) {
   check_values(record.worst->want, record.result_formats);
 }
 
-// The document, and the byte at which each of its main parts starts.
-struct Located {
-  Json root;
+// The byte at which each of a record's main parts starts.
+struct Starts {
   std::size_t environment = 0;
   std::vector<std::size_t> cases;
 };
 
-Located parse_located(const std::string& text, std::size_t& offset) {
-  Located located;
+Json parse(const std::string& text, Starts& starts, std::size_t& offset) {
   std::istringstream stream(text);
   Json section;
-  located.root = Json::parse(stream, [&](int depth, Json::parse_event_t event, const Json& parsed) {
+  return Json::parse(stream, [&](int depth, Json::parse_event_t event, const Json& parsed) {
     using Event = Json::parse_event_t;
     offset = stream.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in);
     if (depth > kNestingLimit) throw UsageError("it is nested too deeply to be a record");
     if (depth == 1 && event == Event::key) section = parsed;
-    if (depth == 1 && event == Event::key && section == "environment") located.environment = offset;
+    if (depth == 1 && event == Event::key && section == "environment") starts.environment = offset;
     if (depth == 2 && event == Event::object_start && section == "cases") {
-      located.cases.push_back(offset);
+      starts.cases.push_back(offset);
     }
     return true;
   });
-  return located;
 }
 
 // Keeps `offset` at the part that it is reading, for the caller's error message.
 RunRecord load_record(const std::string& text, std::size_t& offset) {
-  const Located located = parse_located(text, offset);
-  const Json& root = located.root;
+  Starts starts;
+  const Json root = parse(text, starts, offset);
   offset = 0;
   int format = 0;
   load_key(root, "format", format, kRequired);
@@ -320,7 +317,7 @@ RunRecord load_record(const std::string& text, std::size_t& offset) {
     throw UsageError(fmt::format("format {} is unknown: this release reads {}", format, kFormat));
   }
   RunRecord run;
-  offset = located.environment;
+  offset = starts.environment;
   load_key(root, "environment", run.environment, kRequired);
   expect(run.environment.shard >= 1 && run.environment.shard <= run.environment.shards, "shard",
          "from 1 to 'shards'");
@@ -328,7 +325,7 @@ RunRecord load_record(const std::string& text, std::size_t& offset) {
   expect(cases != root.end() && cases->is_array() && !cases->empty(), "cases", "a list of cases");
   std::set<std::string> seen;
   for (const Json& item : *cases) {
-    if (run.cases.size() < located.cases.size()) offset = located.cases[run.cases.size()];
+    if (run.cases.size() < starts.cases.size()) offset = starts.cases[run.cases.size()];
     CaseRecord& record = run.cases.emplace_back();
     load(item, "case", record);
     check(record);
