@@ -50,7 +50,7 @@ void declare(CLI::App& app, const Option& option) {
   added->required(option.count == Count::one || option.count == Count::at_least_one);
   if (option.count == Count::any || option.count == Count::at_least_one) {
     added->take_all();
-    if (operand) added->expected(1, -1);
+    if (operand) added->expected(1, -1)->allow_extra_args();
   }
 }
 
