@@ -46,6 +46,8 @@ struct Binding {
   int least_architecture = 0;  // 80 for sm_80; an older one skips the case.
   Version least_toolkit;
   Subnormals subnormals = Subnormals::kept;
+  // If those are kept: for f32, and bf16 with it, in the modes that flush them.
+  Subnormals subnormals_under_ftz = Subnormals::may_flush;
 };
 
 // What a case adds to the inputs that every case gets: special values and their pairs, binade

@@ -9,7 +9,7 @@ namespace ulpgate {
 namespace {
 
 constexpr int kNeighbours = 3;
-constexpr double kMostCombinations = 4096;
+constexpr std::size_t kMostCombinations = 4096;  // All of them, for one or two arguments.
 
 class Chooser {
  public:
@@ -21,7 +21,7 @@ class Chooser {
         random_(random) {}
 
   std::vector<Values> choose() {
-    add_special_combinations();
+    inputs_ = special_combinations(subject_.signature, kMostCombinations);
     if (formats_.size() > 2) add_special_pairs();
     add_edges();
     if (formats_.size() <= 2 && result_.is_floating() && !subject_.references[0].bits) {
@@ -38,24 +38,6 @@ class Chooser {
   }
 
  private:
-  // All of them for one or two arguments; for more, the most telling.
-  void add_special_combinations() {
-    const auto each = static_cast<std::size_t>(
-        std::pow(kMostCombinations + 0.5, 1.0 / static_cast<double>(formats_.size())));
-    inputs_.assign(1, {});
-    for (std::size_t axis = 0; axis < formats_.size(); ++axis) {
-      const std::vector<Bits>& specials = sampler_.specials(axis);
-      std::vector<Values> longer;
-      for (Values values : inputs_) {
-        for (std::size_t i = 0; i < std::min(each, specials.size()); ++i) {
-          values[axis] = specials[i];
-          longer.push_back(values);
-        }
-      }
-      inputs_ = std::move(longer);
-    }
-  }
-
   // Each pair of special values once, in two arguments picked at random.
   void add_special_pairs() {
     const std::size_t count = sampler_.specials(0).size();
@@ -139,6 +121,25 @@ class Chooser {
 };
 
 }  // namespace
+
+std::vector<Values> special_combinations(const Signature& signature, std::size_t limit) {
+  const std::vector<const Format*> formats = signature.argument_formats();
+  const auto each = static_cast<std::size_t>(
+      std::pow(static_cast<double>(limit) + 0.5, 1.0 / static_cast<double>(formats.size())));
+  std::vector<Values> inputs(1);
+  for (std::size_t axis = 0; axis < formats.size(); ++axis) {
+    const std::vector<Bits> specials = special_values(*formats[axis]);
+    std::vector<Values> longer;
+    for (Values values : inputs) {
+      for (std::size_t i = 0; i < std::min(each, specials.size()); ++i) {
+        values[axis] = specials[i];
+        longer.push_back(values);
+      }
+    }
+    inputs = std::move(longer);
+  }
+  return inputs;
+}
 
 std::vector<Values> chosen_inputs(const Case& subject, const Sampler& sampler, Random& random) {
   return Chooser(subject, sampler, random).choose();

@@ -31,7 +31,8 @@ void add_runs_through_specials(const Case& subject, std::size_t length, Chunk& c
   Random random(1);
   for (const Bits special : sampler.specials(0)) {
     Run run{sampler.draw(random), 0, 1, std::min<Bits>(length, format.mask())};
-    run.first[0] = std::min(special - std::min<Bits>(special, length / 2), format.mask() - run.count);
+    run.first[0] =
+        std::min(special - std::min<Bits>(special, length / 2), format.mask() - run.count);
     chunk.add(run);
   }
 }
@@ -57,7 +58,8 @@ class Results {
     fixtures::execute(referee_.subject(), kernel, *fixtures::cpu().make_queue(), chunk_,
                       [&](const ResultColumns& results, std::size_t count) {
                         for (std::size_t r = 0; r < results.size(); ++r) {
-                          std::ranges::copy(results[r], &columns_[r][done * results[r].size() / count]);
+                          std::ranges::copy(results[r],
+                                            &columns_[r][done * results[r].size() / count]);
                         }
                         done += count;
                       });
@@ -75,13 +77,16 @@ class Results {
   // Small and large errors, lost signs, zeros, infinities and NaNs.
   void spoil(std::size_t one_in, Random& random) {
     const Format& format = *referee_.results()[0].format;
-    for (std::size_t i = random.below(one_in); i < chunk_.count; i += 1 + random.below(2 * one_in)) {
+    for (std::size_t i = random.below(one_in); i < chunk_.count;
+         i += 1 + random.below(2 * one_in)) {
       const Bits right = get(0, i);
       const std::array wrong{neighbour(format, right, random.between(-1, 1)),
                              neighbour(format, right, random.between(-4, 4)),
                              neighbour(format, right, random.between(-9, 9) << random.below(20)),
-                             right ^ format.sign_bit(), right & format.sign_bit(),
-                             (right & format.sign_bit()) | format.infinity(), format.quiet_nan()};
+                             right ^ format.sign_bit(),
+                             right & format.sign_bit(),
+                             (right & format.sign_bit()) | format.infinity(),
+                             format.quiet_nan()};
       set(0, i, wrong[random.below(random.below(4) == 0 ? wrong.size() : 2)] & format.mask());
     }
   }
@@ -117,23 +122,29 @@ void expect_screen_equals_mpfr_for_every_case(std::size_t runs, std::size_t leng
 }
 
 TEST(Judge, ScreenEqualsMpfrForEveryCase) { expect_screen_equals_mpfr_for_every_case(12, 400); }
-TEST(FullJudge, ScreenEqualsMpfrForEveryCase) { expect_screen_equals_mpfr_for_every_case(40, 4000); }
+TEST(FullJudge, ScreenEqualsMpfrForEveryCase) {
+  expect_screen_equals_mpfr_for_every_case(40, 4000);
+}
 
 // Any function serves as a reference for any format, rounding, policy and bound.
 TEST(Judge, ScreenEqualsMpfrUnderEveryRuleAndInstructionSet) {
-  const std::array tolerances{Tolerance{},          Tolerance{.steps = 2},
-                              Tolerance{.ulp = 1.5}, Tolerance{.absolute = 0x1p-20},
-                              Tolerance{.relative = 0x1p-21}, kUnbounded};
+  const std::array tolerances{Tolerance{},
+                              Tolerance{.steps = 2},
+                              Tolerance{.ulp = 1.5},
+                              Tolerance{.absolute = 0x1p-20},
+                              Tolerance{.relative = 0x1p-21},
+                              kUnbounded};
   Random random(7);
   for (int trial = 0; trial < 6; ++trial) {
     for (const std::string name : {"exp", "log", "sin", "tan", "sqrt", "hypot", "fdim", "trunc"}) {
       Case subject = case_named((trial % 2 == 0 ? "math/f32/" : "math/f64/") + name);
       subject.rounding = static_cast<Rounding>(random.below(2) == 0 ? 0 : random.below(4));
       if (trial >= 4) {
-        subject.signature.results[0].format = std::array{&kF32, &kF16, &kBf16, &kE4m3}[random.below(4)];
+        subject.signature.results[0].format =
+            std::array{&kF32, &kF16, &kBf16, &kE4m3}[random.below(4)];
       }
       const Referee referee(subject, {{tolerances[random.below(tolerances.size())]}},
-                            static_cast<Subnormals>(random.below(3)));
+                            {static_cast<Subnormals>(random.below(3))});
       Chunk chunk = random_runs(subject, 24, 300, random.bits());
       add_runs_through_specials(subject, 200, chunk);
       Results results(referee, chunk);

@@ -25,17 +25,23 @@ bool same_binade(const Real& a, const Real& b) {
 
 }  // namespace
 
+Flushing flushing_of(const Case& subject, const Binding& binding, Mode mode) {
+  if (subject.references[0].bits) return {};
+  if (binding.subnormals != Subnormals::kept || !flushes_f32(mode)) return {binding.subnormals};
+  return {binding.subnormals_under_ftz, true};
+}
+
 struct Referee::Finding {
   Measurement measurement;
   bool failed = false;
   std::uint64_t covered_by = ~std::uint64_t{0};  // A bit for each expectation.
 };
 
-Referee::Referee(const Case& subject, Bound bound, Subnormals subnormals,
+Referee::Referee(const Case& subject, Bound bound, Flushing flushing,
                  std::vector<const Expectation*> expectations)
     : subject_(subject),
       bound_(std::move(bound)),
-      subnormals_(subnormals),
+      flushing_(flushing),
       expectations_(std::move(expectations)),
       arguments_(subject.signature.argument_formats()) {
   if (expectations_.size() > kMaxExpectations) {
@@ -43,15 +49,16 @@ Referee::Referee(const Case& subject, Bound bound, Subnormals subnormals,
                                  expectations_.back()->origin, kMaxExpectations, subject.id));
   }
   for (const Format* format : subject.signature.result_formats()) {
-    results_.push_back({format, subject.rounding, subnormals});
+    results_.push_back({format, subject.rounding, flushing.of(*format)});
   }
 }
 
 Values Referee::flushed(const Values& inputs) const {
   Values values = inputs;
-  for (std::size_t i = 0; subnormals_ != Subnormals::kept && i < arguments_.size(); ++i) {
+  for (std::size_t i = 0; i < arguments_.size(); ++i) {
     const Format& format = *arguments_[i];
-    if (format.is_floating() && format.magnitude(values[i]) < format.least_normal()) {
+    if (flushing_.of(format) != Subnormals::kept &&
+        format.magnitude(values[i]) < format.least_normal()) {
       values[i] &= format.sign_bit();
     }
   }
@@ -59,7 +66,7 @@ Values Referee::flushed(const Values& inputs) const {
 }
 
 bool Referee::has_two_readings(const Values& inputs) const {
-  return subnormals_ == Subnormals::may_flush && flushed(inputs) != inputs;
+  return flushing_.policy == Subnormals::may_flush && flushed(inputs) != inputs;
 }
 
 Tolerance Referee::tolerance_over(const Run& segment) const {

@@ -22,13 +22,25 @@ struct Assessment {
   std::uint64_t covered_by = 0;  // A bit for each expectation that covers the failure.
 };
 
+struct Flushing {
+  Subnormals policy = Subnormals::kept;
+  bool f32_only = false;  // And bf16, whose subnormals are f32's.
+
+  Subnormals of(const Format& format) const {
+    const bool applies =
+        format.is_floating() && (!f32_only || &format == &kF32 || &format == &kBf16);
+    return applies ? policy : Subnormals::kept;
+  }
+};
+Flushing flushing_of(const Case& subject, const Binding& binding, Mode mode);
+
 // It does not change, so that threads can share it.
 class Referee {
  public:
   static constexpr std::size_t kMaxExpectations = 64;
 
   // `bound` is resolved. The case and the expectations outlive the referee.
-  Referee(const Case& subject, Bound bound, Subnormals subnormals = Subnormals::kept,
+  Referee(const Case& subject, Bound bound, Flushing flushing = {},
           std::vector<const Expectation*> expectations = {});
 
   Assessment assess(const Values& inputs, const Values& got) const;
@@ -58,7 +70,7 @@ class Referee {
 
   const Case& subject_;
   Bound bound_;
-  Subnormals subnormals_;
+  Flushing flushing_;
   std::vector<const Expectation*> expectations_;
   std::vector<const Format*> arguments_;
   std::vector<ResultRules> results_;

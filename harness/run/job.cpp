@@ -10,6 +10,8 @@
 namespace ulpgate {
 namespace {
 
+constexpr std::size_t kMostLiterals = 1024;
+
 Referee make_referee(const Case& subject, Mode mode, const DeviceInfo& device,
                      std::span<const Expectation> expectations) {
   const std::optional<Binding>& binding = subject.binding(device.language);
@@ -23,7 +25,8 @@ Referee make_referee(const Case& subject, Mode mode, const DeviceInfo& device,
       known.push_back(&expectation);
     }
   }
-  return {subject, resolve(binding->bound, device.toolkit, mode), binding->subnormals, known};
+  return {subject, resolve(binding->bound, device.toolkit, mode),
+          flushing_of(subject, *binding, mode), known};
 }
 
 // An end is rounded as an argument would be, so that a range can name any one input. An integer
@@ -36,9 +39,14 @@ Bits range_end(const Format& format, const std::string& text, Rounding inward) {
   return encode(format, decode(kF64, parse_value(kF64, text)), inward);
 }
 
-Plan make_plan(const Case& subject, const RunOptions& options) {
+Plan make_plan(const Case& subject, Mode mode, const RunOptions& options) {
   std::optional<std::vector<Values>> listed;
   if (options.listed_inputs) listed = options.listed_inputs(subject);
+  if (mode == Mode::literal && !listed) listed = default_literals(subject);
+  if (mode == Mode::literal && listed->size() > kMostLiterals) {
+    throw UsageError(
+        fmt::format("mode literal takes at most {} inputs, not {}", kMostLiterals, listed->size()));
+  }
   if (!options.range) return {subject, options.depth, options.seed, {}, std::move(listed)};
 
   const Format& format = *subject.signature.arguments[0].format;
@@ -60,7 +68,7 @@ Job::Job(const Case& subject, Mode mode, const DeviceInfo& device, const RunOpti
          std::span<const Expectation> expectations)
     : mode(mode),
       referee(make_referee(subject, mode, device, expectations)),
-      plan(make_plan(subject, options)) {}
+      plan(make_plan(subject, mode, options)) {}
 
 void Job::abandon(const std::string& why) {
   const std::lock_guard lock(mutex);

@@ -3,68 +3,124 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <filesystem>
 
+#include "harness/inputs/chosen.h"
 #include "reference/embedded.h"
 
 namespace ulpgate {
 namespace {
 
-std::string_view column_type(const Type& type) {
-  if (type.scalars == 1) return type.cuda;
-  switch (type.format->bytes()) {
-    case 1:
-      return "unsigned char";
-    case 2:
-      return "unsigned short";
-    case 4:
-      return "unsigned";
-    default:
-      return "unsigned long long";
-  }
+// Each one is a call of its own for the compiler to inline and fold.
+constexpr std::size_t kDefaultLiterals = 144;
+
+std::string_view storage_type(const Format& format) {
+  constexpr std::array<std::string_view, 4> kNames{"unsigned char", "unsigned short", "unsigned",
+                                                   "unsigned long long"};
+  return kNames[std::countr_zero(format.bytes())];
 }
 
-// Declares the type's columns as parameters, and returns this thread's elements of them.
-std::string add_columns(const Type& type, std::string_view qualifier,
-                        std::vector<std::string>& parameters) {
-  std::vector<std::string> elements;
-  for (std::size_t scalar = 0; scalar < type.scalars; ++scalar) {
-    const std::size_t number = parameters.size();
-    parameters.push_back(fmt::format("{}{}* column_{}", qualifier, column_type(type), number));
-    elements.push_back(fmt::format("column_{}[thread_index]", number));
-  }
-  return fmt::format("{}", fmt::join(elements, ", "));
-}
+class KernelWriter {
+ public:
+  KernelWriter(const Case& subject, std::string_view callable)
+      : subject_(subject), signature_(subject.signature), callable_(callable) {}
 
-std::string kernel_text(const Case& subject, std::string_view callable) {
-  const Signature& signature = subject.signature;
-  std::vector<std::string> parameters;
-  std::vector<std::string> arguments;
-  for (const Type& type : signature.arguments) {
-    const std::string elements = add_columns(type, "const ", parameters);
-    arguments.push_back(
-        type.scalars == 1 ? elements : fmt::format("ulpgate::join<{}>({})", type.cuda, elements));
+  std::string loading() {
+    std::vector<std::string> arguments;
+    for (const Type& type : signature_.arguments) {
+      const std::string elements = fmt::format("{}", fmt::join(add_columns(type, "const "), ", "));
+      arguments.push_back(type.scalars == 1 ? elements : joined(type, elements));
+    }
+    add_results();
+    return kernel(call(arguments));
   }
-  std::string declarations;
-  std::string stores;
-  for (std::size_t i = 0; i < signature.results.size(); ++i) {
-    const Type& type = signature.results[i];
-    const std::string elements = add_columns(type, "", parameters);
-    declarations += fmt::format("  {} result_{};\n", type.cuda, i);
-    stores += type.scalars == 1 ? fmt::format("  {} = result_{};\n", elements, i)
-                                : fmt::format("  ulpgate::split(result_{}, {});\n", i, elements);
-    if (i > 0 || signature.returns_void) arguments.push_back(fmt::format("&result_{}", i));
+
+  // The loaded bits only pick the call, so that inputs and results still pair up in any launch.
+  std::string with_literals(const std::vector<Values>& inputs) {
+    std::vector<std::string> loaded;
+    for (const Format* format : signature_.argument_formats()) {
+      loaded.push_back(add_columns({.format = format, .cuda = storage_type(*format)}, "const ")[0]);
+    }
+    add_results();
+    std::string branches;
+    for (const Values& values : inputs) {
+      std::vector<std::string> tests;
+      std::vector<std::string> arguments;
+      for (const Type& type : signature_.arguments) {
+        std::vector<std::string> scalars;
+        for (std::size_t i = 0; i < type.scalars; ++i) {
+          const std::size_t column = tests.size();
+          scalars.push_back(fmt::format("({}){:#x}", storage_type(*type.format), values[column]));
+          tests.push_back(fmt::format("{} == {}", loaded[column], scalars.back()));
+        }
+        arguments.push_back(joined(type, fmt::format("{}", fmt::join(scalars, ", "))));
+      }
+      branches += fmt::format("  if ({}) {{\n{}  return;\n  }}\n", fmt::join(tests, " && "),
+                              call(arguments));
+    }
+    return kernel(branches);
   }
-  return fmt::format(
-      "extern \"C\" __global__ void {}({}, unsigned thread_count) {{\n"
-      "  const unsigned thread_index = blockIdx.x * blockDim.x + threadIdx.x;\n"
-      "  if (thread_index >= thread_count) return;\n"
-      "{}  {}{}({});\n{}}}\n",
-      kernel_name(subject), fmt::join(parameters, ", "), declarations,
-      signature.returns_void ? "" : "result_0 = ", callable, fmt::join(arguments, ", "), stores);
-}
+
+ private:
+  static std::string joined(const Type& type, const std::string& scalars) {
+    return fmt::format("ulpgate::join<{}>({})", type.cuda, scalars);
+  }
+
+  // Declares the type's columns as parameters, and returns this thread's elements of them.
+  std::vector<std::string> add_columns(const Type& type, std::string_view qualifier) {
+    std::vector<std::string> elements;
+    for (std::size_t scalar = 0; scalar < type.scalars; ++scalar) {
+      const std::size_t number = parameters_.size();
+      parameters_.push_back(fmt::format("{}{}* column_{}", qualifier,
+                                        type.scalars == 1 ? type.cuda : storage_type(*type.format),
+                                        number));
+      elements.push_back(fmt::format("column_{}[thread_index]", number));
+    }
+    return elements;
+  }
+
+  void add_results() {
+    for (std::size_t i = 0; i < signature_.results.size(); ++i) {
+      const Type& type = signature_.results[i];
+      const std::vector<std::string> elements = add_columns(type, "");
+      declarations_ += fmt::format("  {} result_{};\n", type.cuda, i);
+      stores_ += type.scalars == 1 ? fmt::format("  {} = result_{};\n", elements[0], i)
+                                   : fmt::format("  ulpgate::split(result_{}, {});\n", i,
+                                                 fmt::join(elements, ", "));
+    }
+  }
+
+  std::string call(std::vector<std::string> arguments) const {
+    for (std::size_t i = signature_.returns_void ? 0 : 1; i < signature_.results.size(); ++i) {
+      arguments.push_back(fmt::format("&result_{}", i));
+    }
+    return fmt::format("  {}{}({});\n{}", signature_.returns_void ? "" : "result_0 = ", callable_,
+                       fmt::join(arguments, ", "), stores_);
+  }
+
+  std::string kernel(const std::string& body) const {
+    return fmt::format(
+        "extern \"C\" __global__ void {}({}, unsigned thread_count) {{\n"
+        "  const unsigned thread_index = blockIdx.x * blockDim.x + threadIdx.x;\n"
+        "  if (thread_index >= thread_count) return;\n{}{}}}\n",
+        kernel_name(subject_), fmt::join(parameters_, ", "), declarations_, body);
+  }
+
+  const Case& subject_;
+  const Signature& signature_;
+  std::string_view callable_;
+  std::vector<std::string> parameters_;
+  std::string declarations_;
+  std::string stores_;
+};
 
 }  // namespace
+
+std::vector<Values> default_literals(const Case& subject) {
+  if (!subject.inputs.only.empty()) return subject.inputs.only;
+  return special_combinations(subject.signature, kDefaultLiterals);
+}
 
 std::string kernel_name(const Case& subject) {
   std::string name = "ulpgate_";
@@ -76,7 +132,7 @@ std::string kernel_name(const Case& subject) {
 }
 
 Source kernel_source(std::span<const Case* const> cases, Mode mode,
-                     const std::optional<UserCode>& user) {
+                     const std::optional<UserCode>& user, const Literals& literals) {
   Source source{.main = {.name = "ulpgate_kernels.cu"}, .mode = mode};
   source.headers.push_back({"ulpgate_kernel.cuh", std::string(harness_files().at("kernel.cuh"))});
   for (const auto& [name, text] : suites_files()) {
@@ -101,7 +157,8 @@ Source kernel_source(std::span<const Case* const> cases, Mode mode,
   std::string& text = source.main.text;
   for (const std::string& header : includes) text += fmt::format("#include \"{}\"\n", header);
   for (const Case* subject : cases) {
-    text += kernel_text(*subject, user ? user->symbol : subject->cuda.value().callable);
+    KernelWriter writer(*subject, user ? user->symbol : subject->cuda.value().callable);
+    text += mode == Mode::literal ? writer.with_literals(literals(*subject)) : writer.loading();
   }
   return source;
 }

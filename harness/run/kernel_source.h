@@ -1,6 +1,7 @@
 // Writes the kernels that apply cases' callables to columns of inputs.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -17,10 +18,16 @@ struct UserCode {
   std::string symbol;
 };
 
+// The inputs that a case's kernel has as constants in mode `literal`. It writes no result for
+// others.
+using Literals = std::function<std::vector<Values>(const Case&)>;
+std::vector<Values> default_literals(const Case& subject);
+
 std::string kernel_name(const Case& subject);
 
 // One kernel for each case, as device.h describes them. Every case has a CUDA binding.
 Source kernel_source(std::span<const Case* const> cases, Mode mode,
-                     const std::optional<UserCode>& user = std::nullopt);
+                     const std::optional<UserCode>& user = std::nullopt,
+                     const Literals& literals = default_literals);
 
 }  // namespace ulpgate

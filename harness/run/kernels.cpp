@@ -42,6 +42,7 @@ struct Builder {
   std::span<const Case* const> cases;
   Mode mode;
   std::optional<UserCode> user;
+  const Literals& literals;
   std::vector<BuiltKernel> built;
 
   void build(std::span<const std::size_t> batch) {
@@ -49,7 +50,7 @@ struct Builder {
     for (const std::size_t i : batch) subjects.push_back(cases[i]);
     std::unique_ptr<Module> module;
     try {
-      module = device.build(kernel_source(subjects, mode, user));
+      module = device.build(kernel_source(subjects, mode, user, literals));
     } catch (const RunError& error) {
       if (batch.size() > 1) {
         build(batch.first(batch.size() / 2));
@@ -77,9 +78,11 @@ struct Builder {
 
 std::vector<BuiltKernel> build_kernels(Device& device, std::span<const Case* const> cases,
                                        Mode mode,
-                                       const std::optional<Implementation>& implementation) {
-  Builder builder{device, cases, mode, read_user_code(implementation),
-                  std::vector<BuiltKernel>(cases.size())};
+                                       const std::optional<Implementation>& implementation,
+                                       const Literals& literals) {
+  Builder builder{device,   cases,
+                  mode,     read_user_code(implementation),
+                  literals, std::vector<BuiltKernel>(cases.size())};
   std::map<std::vector<std::string>, std::vector<std::size_t>> by_headers;
   for (std::size_t i = 0; i < cases.size(); ++i) {
     builder.built[i].skipped = why_skipped(*cases[i], device.info(), implementation.has_value());

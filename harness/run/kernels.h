@@ -22,6 +22,7 @@ struct BuiltKernel {
 // One for each case, in order. Throws UsageError if `implementation` cannot be read or compiled.
 std::vector<BuiltKernel> build_kernels(Device& device, std::span<const Case* const> cases,
                                        Mode mode,
-                                       const std::optional<Implementation>& implementation = {});
+                                       const std::optional<Implementation>& implementation = {},
+                                       const Literals& literals = default_literals);
 
 }  // namespace ulpgate

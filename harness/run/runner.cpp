@@ -84,7 +84,9 @@ class Runner {
     }
     const std::size_t modes = options_.modes.size();
     for (std::size_t m = 0; m < modes; ++m) {
-      auto built = build_kernels(device_, cases, options_.modes[m], options_.implementation);
+      auto built =
+          build_kernels(device_, cases, options_.modes[m], options_.implementation,
+                        options_.listed_inputs ? options_.listed_inputs : default_literals);
       for (std::size_t c = 0; c < cases.size(); ++c)
         jobs_[c * modes + m].built = std::move(built[c]);
     }

@@ -30,7 +30,16 @@ std::string flag_for(const Target& target) {
 
 std::vector<std::string> flags_for(Mode mode) {
   switch (mode) {
+    case Mode::ftz:
+      return {"--ftz=true"};
+    case Mode::fast_math:
+      return {"--use_fast_math"};
+    case Mode::no_fma:
+      return {"--fmad=false"};
+    case Mode::unoptimized:
+      return {"--device-debug"};
     case Mode::standard:
+    case Mode::literal:
       return {};
   }
   throw RunError(fmt::format("NVRTC has no flags for the mode {}", name_of(mode)));

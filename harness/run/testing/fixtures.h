@@ -25,7 +25,8 @@ inline Device& cpu() {
 
 inline Referee referee_for(const Case& subject) {
   const Binding& binding = subject.cuda.value();
-  return {subject, resolve(binding.bound, cpu().info().toolkit, Mode::standard), binding.subnormals};
+  return {
+      subject, resolve(binding.bound, cpu().info().toolkit, Mode::standard), {binding.subnormals}};
 }
 
 // Runs a chunk, and hands over the results of each launch with their count.
@@ -51,8 +52,8 @@ inline std::string text_of(const Tally& tally) {
   std::vector<Judged> ranked = tally.failures();
   if (tally.largest()) ranked.push_back(*tally.largest());
   for (const Judged& judged : ranked) {
-    text += fmt::format("#{} ({:x}) got {:x}: {} ulp\n", judged.index, fmt::join(judged.inputs, " "),
-                        judged.got[0], judged.assessment.ulp);
+    text += fmt::format("#{} ({:x}) got {:x}: {} ulp\n", judged.index,
+                        fmt::join(judged.inputs, " "), judged.got[0], judged.assessment.ulp);
   }
   return text;
 }
