@@ -42,7 +42,13 @@ const ErrorBin* find_bin(const CaseRecord& record, int number) {
   return found == record.profile.end() ? nullptr : &*found;
 }
 
-std::string range_text(double low, double high) { return fmt::format("{}:{}", low, high); }
+// A bin with no width is an outermost one, and holds only an infinity and NaNs.
+std::string range_text(const ErrorBin& first, const ErrorBin& last) {
+  const auto end = [](const ErrorBin& bin, double value) {
+    return bin.low == bin.high ? std::copysign(HUGE_VAL, value) : value;
+  };
+  return fmt::format("{}:{}", end(first, first.low), end(last, last.high));
+}
 
 // A failure can be new although there are fewer in all.
 const ErrorBin* newly_failing_bin(const CaseRecord& before, const CaseRecord& after) {
@@ -71,7 +77,7 @@ std::vector<std::string> changed_ranges(const CaseRecord& before, const CaseReco
       first = &bin;
       ranges.emplace_back();
     }
-    ranges.back() = range_text(first->low, bin.high);
+    ranges.back() = range_text(*first, bin);
   }
   return ranges;
 }
@@ -101,7 +107,7 @@ Finding compare_measures(const CaseRecord& before, const CaseRecord& after) {
   weigh("max ulp", before.max_ulp, after.max_ulp);
   note("incorrectly rounded", before.incorrectly_rounded, after.incorrectly_rounded);
   if (const ErrorBin* bin = newly_failing_bin(before, after)) {
-    notes.push_back("new failures in " + range_text(bin->low, bin->high));
+    notes.push_back("new failures in " + range_text(*bin, *bin));
     worse = true;
   }
   if (notes.empty()) {

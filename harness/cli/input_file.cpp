@@ -5,8 +5,8 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
-#include <utility>
 
 #include "reference/errors.h"
 #include "reference/number_text.h"
@@ -62,11 +62,24 @@ Bits parse_field(const Format& format, const std::string& field) {
   return parse_value(format, field);
 }
 
-bool is_column_name(const std::string& field) {
-  if (field.empty() || (std::isalpha(static_cast<unsigned char>(field[0])) == 0)) return false;
+// A title or a column's name.
+bool is_heading(const std::string& field) {
+  if (field.empty()) return true;
+  if (std::isalpha(static_cast<unsigned char>(field[0])) == 0) return false;
   return std::ranges::none_of(std::array{"inf", "infinity", "nan", "snan"}, [&](const char* word) {
     return strcasecmp(field.c_str(), word) == 0;
   });
+}
+
+// A spreadsheet's #N/A or #NUM! is a lost input, not a comment.
+std::string_view without_comment(std::string_view line) {
+  const std::size_t hash = std::min(line.find('#'), line.size());
+  for (const std::string_view error : {"#N/A", "#NUM!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?"}) {
+    if (line.substr(hash).starts_with(error)) {
+      throw UsageError(fmt::format("'{}' is not a number", error));
+    }
+  }
+  return line.substr(0, hash);
 }
 
 // Takes the first line off `text`. It may end in LF, CRLF or CR.
@@ -94,23 +107,16 @@ std::vector<Values> parse_inputs(std::string_view text, const std::string& origi
   std::vector<Values> inputs;
   std::size_t number = 0;
   try {
-    for (bool first = true; !text.empty();) {
+    while (!text.empty()) {
       ++number;
-      std::string_view line = take_line(text);
-      // A spreadsheet's #N/A or #NUM! is a lost input, not a comment.
-      const std::size_t hash = line.find('#');
-      for (const std::string_view error : {"#N/A", "#NUM!", "#DIV/0!", "#VALUE!", "#REF!"}) {
-        if (hash != kNone && line.substr(hash).starts_with(error)) {
-          throw UsageError(fmt::format("'{}' is not a number", error));
-        }
-      }
-      line = line.substr(0, hash);
+      const std::string_view line = without_comment(take_line(text));
+
       if (line.size() > kLongestLine) {
         throw UsageError(fmt::format("the line is longer than {} bytes", kLongestLine));
       }
       const std::vector<std::string> fields = split(line);
       if (fields.empty()) continue;
-      if (std::exchange(first, false) && std::ranges::all_of(fields, is_column_name)) continue;
+      if (inputs.empty() && std::ranges::all_of(fields, is_heading)) continue;
       if (has_quoted_comma(line)) {
         throw UsageError("a quoted value holds a comma: write numbers such as 1234.5");
       }

@@ -26,7 +26,7 @@ TEST(InputFile, EveryWayOfSavingGivesTheSameInputs) {
            "# a comment\n0x1.8p+0,-0x1p+1 # another\n\n-inf, +0x1p-2",
            "0x3fc00000\t0xc0000000\r0xff800000\t0x3e800000\r",
            "x value,y value,\r\n\"1.5\",\"-2\",\r\n,,\r\n-Infinity,2.5E-01,\r\n",
-           "x;y\n1,5;-2\n-inf;0,25\n",
+           "sep=;\nMy inputs;\nx;y\n1,5;-2\n-inf;0,25\n",
        }) {
     EXPECT_EQ(parse_inputs(text, "f", kPair), wanted) << text;
   }

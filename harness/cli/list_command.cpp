@@ -82,7 +82,7 @@ Status list(const Settings& settings) {
   const Outputs& outputs = settings.outputs;
   outputs.check();
   const std::vector<Entry> found = entries(settings);
-  if (outputs.json != kStandardOutput) outputs.print(as_text(found));
+  if (outputs.json != kStandardOutput) write_text(std::string(kStandardOutput), as_text(found));
   if (!outputs.json.empty()) write_text(outputs.json, as_json(found));
   return Status::conforms;
 }

@@ -165,7 +165,7 @@ function drawVerdicts() {
   byId("runs").append(...runs.map((run) => element("section", { className: run.headline },
     element("h1", {}, element("strong", {}, run.headline), run.counts),
     element("p", {}, `On ${run.device}`),
-    element("p", {}, `${runs.length > 1 ? run.name : "ulpgate"}: ${run.settings}`))));
+    element("p", {}, `${runs.length > 1 ? `${run.name}:` : "With"} ${run.settings}`))));
 }
 
 drawVerdicts();

@@ -13,7 +13,7 @@ function shape(tag, attributes, ...children) {
 
 function shortNumber(value) {
   const size = Math.abs(value);
-  if (size === 0 || (size >= 0.01 && size < 1e4)) return String(Number(value.toPrecision(3)));
+  if (size === 0 || (size >= 0.01 && size < 1e4)) return String(Number(value.toPrecision(4)));
   return value.toExponential(0).replace("e+", "e");
 }
 

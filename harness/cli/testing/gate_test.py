@@ -26,9 +26,7 @@ class Diffs(ProgramTest):
         self.write("old.json", self.old)
 
     def diff(self, new, *options, status):
-        return self.json(
-            "diff", "old.json", self.write("new.json", new), *options, status=status
-        )
+        return self.json("diff", "old.json", self.write("new.json", new), *options, status=status)
 
     def test_classes(self):
         was = self.old["cases"][0]
@@ -45,9 +43,7 @@ class Diffs(ProgramTest):
             ("regressed", 1, {"verdict": "error"}),
         ]:
             with self.subTest(changes=changes):
-                (found,) = self.diff(edited(self.old, **changes), status=status)[
-                    "cases"
-                ]
+                (found,) = self.diff(edited(self.old, **changes), status=status)["cases"]
                 self.assertEqual((found["id"], found["change"]), (LOG, change))
 
     def test_lost_coverage_and_new_failures(self):
@@ -94,7 +90,10 @@ class Diffs(ProgramTest):
         new = self.json("run", LOG, *impl("log_4_steps_off"), status=1)
         (changed,) = self.diff(new, status=1)["cases"][0]["ranges"]
         low, high = map(float, changed.split(":"))
-        self.assertTrue(0 < low <= 4 and 7.9 < high < 1e6, changed)
+        self.assertEqual((low, high), (4, 8))
+        new = self.json("run", LOG, *impl("log_wrong_nan"), status=1)
+        (changed,) = self.diff(new, status=1)["cases"][0]["ranges"]
+        self.assertTrue(changed.startswith("-inf:-"), changed)
 
     def test_a_baseline_supplies_its_seed_and_is_never_rewritten(self):
         self.ulpgate("run", LOG, "--seed", "5", "--json", "five.json")
@@ -120,9 +119,7 @@ class Diffs(ProgramTest):
             ("is there twice", {**self.old, "cases": self.old["cases"] * 2}),
         ]:
             with self.subTest(message=message):
-                done = self.refused(
-                    message, "diff", "old.json", self.write("bad.json", content)
-                )
+                done = self.refused(message, "diff", "old.json", self.write("bad.json", content))
                 self.assertRegex(done.stderr, r"^ulpgate: bad\.json:\d+: ")
 
     def test_a_failure_elsewhere_is_new_although_there_are_fewer(self):
@@ -140,9 +137,7 @@ class Diffs(ProgramTest):
                 "cases": [{**case, "seconds": 0} for case in record["cases"]],
             }
 
-        self.write(
-            "x.toml", '[[expect]]\nselector = "logf"\nreason = "r"\nmax_steps = 5'
-        )
+        self.write("x.toml", '[[expect]]\nselector = "logf"\nreason = "r"\nmax_steps = 5')
         faulty = [LOG, *impl("log_4_steps_off"), "--expect", "x.toml"]
         sweep = ["--range", "3.5:4.5", "--depth", "exhaustive"]
         for run in ([LOG, "powf"], [*faulty, *sweep]):
@@ -153,9 +148,7 @@ class Diffs(ProgramTest):
 
     def test_merge_refuses_a_wrong_set(self):
         def shard(name, number, **environment):
-            return self.write(
-                name, edited(self.old, {"shard": number, "shards": 2, **environment})
-            )
+            return self.write(name, edited(self.old, {"shard": number, "shards": 2, **environment}))
 
         first, second = shard("1.json", 1), shard("2.json", 2)
         self.ulpgate("merge", second, first)
@@ -192,9 +185,7 @@ class Reports(ProgramTest):
         self.ulpgate("report", self.write("r.json", record), *forms)
 
         suite = ElementTree.fromstring(self.read("r.xml")).find("testsuite")
-        totals = [
-            suite.get(name) for name in ("tests", "failures", "errors", "skipped")
-        ]
+        totals = [suite.get(name) for name in ("tests", "failures", "errors", "skipped")]
         self.assertEqual(totals, ["7", "2", "1", "3"])
         failure = suite.find("testcase[@name='a/b/fail']/failure")
         self.assertIn(HOSTILE.replace("\x01", "\ufffd"), failure.get("message"))
@@ -202,9 +193,7 @@ class Reports(ProgramTest):
 
         rows = list(csv.DictReader(self.read("r.csv").splitlines()))
         self.assertEqual([row["verdict"] for row in rows], verdicts)
-        self.assertEqual(
-            (rows[0]["reason"], rows[0]["depth"]), ("'" + HOSTILE, "quick")
-        )
+        self.assertEqual((rows[0]["reason"], rows[0]["depth"]), ("'" + HOSTILE, "quick"))
 
         self.assertTrue(self.read("r.md").startswith("## ulpgate: ERROR\n"))
         self.assertIn(r"\</script\>\<img", self.read("r.md"))
@@ -214,21 +203,15 @@ class Reports(ProgramTest):
         self.ulpgate("run", LOG, "sinf", "--json", "both.json")
         self.write("best.json", edited(json.loads(self.read("both.json")), max_ulp=0.5))
         forms = ["--junit", "r.xml", "--csv", "r.csv", "--markdown", "-"]
-        summary = self.ulpgate(
-            "run", LOG, "--baseline", "best.json", *forms, status=1
-        ).stdout
-        self.assertRegex(
-            summary, r"(?s)^## ulpgate: FAIL.*\*\*regressed\*\* math/f32/log"
-        )
+        summary = self.ulpgate("run", LOG, "--baseline", "best.json", *forms, status=1).stdout
+        self.assertRegex(summary, r"(?s)^## ulpgate: FAIL.*\*\*regressed\*\* math/f32/log")
         failures = ElementTree.fromstring(self.read("r.xml")).iter("failure")
         kinds = [failure.get("message").split(":")[0] for failure in failures]
         self.assertEqual(kinds, ["regressed", "removed"])
         self.assertIn(",pass,regressed,", self.read("r.csv"))
 
     def test_a_record_survives_reading_and_writing(self):
-        self.ulpgate(
-            "run", "powf", *impl("user::pow_zero_zero"), "--json", "r.json", status=1
-        )
+        self.ulpgate("run", "powf", *impl("user::pow_zero_zero"), "--json", "r.json", status=1)
         self.assertEqual(
             self.ulpgate("report", "r.json", "--json", "-").stdout, self.read("r.json")
         )

@@ -66,10 +66,7 @@ class FullPage(ProgramTest):
             found.images = all("img").length;
             found.title = document.title;
         """)
-        by_error = [
-            case["id"]
-            for case in sorted(new["cases"], key=lambda case: case["max_ulp"])
-        ]
+        by_error = [case["id"] for case in sorted(new["cases"], key=lambda case: case["max_ulp"])]
         self.assertIn(HOSTILE, found["detail"])
         self.assertIn(f"ulpgate eval {LOG} ", found.pop("detail"))
         wanted = {
@@ -88,15 +85,11 @@ class FullPage(ProgramTest):
 
     def test_a_large_report_draws_its_first_rows_and_the_linked_case(self):
         record = self.json("run", LOG)
-        record["cases"] = [
-            {**record["cases"][0], "id": f"a/b/{i}"} for i in range(1000)
-        ]
+        record["cases"] = [{**record["cases"][0], "id": f"a/b/{i}"} for i in range(1000)]
         self.ulpgate("report", self.write("r.json", record), "--html", "r.html")
         script = """
             found.before = [all("tr.case").length, all("svg").length];
             byId("more").click();
             found.after = all("tr.case").length;
         """
-        self.assertEqual(
-            self.probe(script, "#a/b/999"), {"before": [401, 2], "after": 1000}
-        )
+        self.assertEqual(self.probe(script, "#a/b/999"), {"before": [401, 2], "after": 1000})

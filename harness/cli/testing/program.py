@@ -60,9 +60,7 @@ class ProgramTest(unittest.TestCase):
             check=False,
             **options,
         )
-        self.assertEqual(
-            done.returncode, status, f"{command}\n{done.stdout}{done.stderr}"
-        )
+        self.assertEqual(done.returncode, status, f"{command}\n{done.stdout}{done.stderr}")
         return done
 
     def ulpgate(self, *arguments, status=0):
@@ -72,9 +70,7 @@ class ProgramTest(unittest.TestCase):
 
     def json(self, *arguments, status=0):
         """What a command writes with --json -."""
-        document = json.loads(
-            self.ulpgate(*arguments, "--json", "-", status=status).stdout
-        )
+        document = json.loads(self.ulpgate(*arguments, "--json", "-", status=status).stdout)
         if arguments[0] not in ("list", "devices"):
             validate(document, "diff" if arguments[0] == "diff" else "record")
         return document

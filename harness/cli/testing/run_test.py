@@ -23,9 +23,7 @@ class Mutants(ProgramTest):
             ),
         ]:
             with self.subTest(case=case, fault=faulty):
-                self.assertEqual(
-                    self.case("run", case, *impl(sound))["verdict"], "pass"
-                )
+                self.assertEqual(self.case("run", case, *impl(sound))["verdict"], "pass")
                 found = self.case("run", case, *impl(faulty), status=1)
                 self.assertEqual(found["verdict"], "fail")
                 self.assertEqual(found["worst"]["wrong_special"], special)
@@ -37,9 +35,7 @@ class Mutants(ProgramTest):
         self.assertRegex(lines[-1], r"^FAIL: 1 fail, on cpu .*sm_80, NVRTC \d")
         detail = [line for line in lines if line.startswith("  ")]
         fields = [line.split()[0] for line in detail]
-        self.assertEqual(
-            fields, ["input", "got", "want", "error", "bound", "source", "replay"]
-        )
+        self.assertEqual(fields, ["input", "got", "want", "error", "bound", "source", "replay"])
         self.assertEqual(detail[1].split(), ["got", "0", "0x0p+0", "0x00000000"])
         replayed = self.call(detail[-1].split(maxsplit=1)[1], status=1, shell=True)
         self.assertEqual(replayed.stdout.splitlines()[1:], [*detail, lines[-1]])
@@ -51,16 +47,12 @@ class Expectations(ProgramTest):
             "x.toml",
             f'\ufeff[[expect]]\r\nselector = "logf"\r\nreason = "r"\r\n{limits}',
         )
-        return self.case(
-            "run", LOG, "--expect", "x.toml", *impl(symbol), status=status
-        )["verdict"]
+        return self.case("run", LOG, "--expect", "x.toml", *impl(symbol), status=status)["verdict"]
 
     def test_a_known_failure_is_accepted_and_an_unexpected_pass_is_not(self):
         self.assertEqual(self.verdict("log_4_steps_off", "max_steps = 5", 0), "xfail")
         self.assertEqual(self.verdict("sound_log", "max_steps = 5", 1), "xpass")
-        self.assertEqual(
-            self.verdict("sound_log", 'max_steps = 5\ndepth = "deep"', 0), "pass"
-        )
+        self.assertEqual(self.verdict("sound_log", 'max_steps = 5\ndepth = "deep"', 0), "pass")
 
     def test_an_entry_cannot_hide_another_failure(self):
         for symbol, more in [
@@ -72,14 +64,10 @@ class Expectations(ProgramTest):
             ("log_4_steps_off", 'toolkit = "..11"'),
         ]:
             with self.subTest(symbol=symbol, more=more):
-                self.assertEqual(
-                    self.verdict(symbol, f"max_steps = 5\n{more}", 1), "fail"
-                )
+                self.assertEqual(self.verdict(symbol, f"max_steps = 5\n{more}", 1), "fail")
 
     def test_one_input_that_passes_is_no_unexpected_pass(self):
-        self.write(
-            "x.toml", '[[expect]]\nselector = "logf"\nreason = "r"\nmax_steps = 5'
-        )
+        self.write("x.toml", '[[expect]]\nselector = "logf"\nreason = "r"\nmax_steps = 5')
         options = ["--expect", "x.toml", *impl("log_4_steps_off")]
         self.assertEqual(self.case("eval", LOG, "2", *options)["verdict"], "pass")
         self.assertEqual(self.case("eval", LOG, "5", *options)["verdict"], "xfail")
@@ -96,9 +84,7 @@ class Expectations(ProgramTest):
         self.refused("exists", "triage", "r.json", "--output", "log_wrong_nan.toml")
 
     def test_an_entry_for_no_case_is_reported(self):
-        self.write(
-            "x.toml", '\n[[expect]]\nselector = "gone"\nreason = "r"\nmax_steps = 5'
-        )
+        self.write("x.toml", '\n[[expect]]\nselector = "gone"\nreason = "r"\nmax_steps = 5')
         done = self.ulpgate("run", LOG, "--expect", "x.toml")
         self.assertIn("x.toml:2: 'gone' matches no case", done.stderr)
 
@@ -107,9 +93,7 @@ class Commands(ProgramTest):
     def test_list_matches_ids_and_spellings_exactly(self):
         for selector in (LOG, "logf"):
             self.assertEqual(self.case("list", selector)["id"], LOG)
-        self.assertRegex(
-            self.ulpgate("list", LOG).stdout, r"logf\(f32\) -> f32 +1 step +\[.+\]"
-        )
+        self.assertRegex(self.ulpgate("list", LOG).stdout, r"logf\(f32\) -> f32 +1 step +\[.+\]")
 
     def test_version_and_devices(self):
         self.assertRegex(self.ulpgate("--version").stdout, r"^ulpgate \d+\.\d+\.\d+\n$")
@@ -119,9 +103,7 @@ class Commands(ProgramTest):
     def test_eval_takes_every_spelling_of_a_negative_number(self):
         for text in ("-0.5", "-.5", "-5e-1", "-0x1p-1", "0xbf000000"):
             worst = self.case("eval", "powf", text, "-3")["worst"]
-            self.assertEqual(
-                (worst["inputs"], worst["got"]), (["-0x1p-1", "-0x1.8p+1"], "-0x1p+3")
-            )
+            self.assertEqual((worst["inputs"], worst["got"]), (["-0x1p-1", "-0x1.8p+1"], "-0x1p+3"))
         self.assertEqual(self.case("eval", "expf", "-inf")["worst"]["got"], "0x0p+0")
         self.assertEqual(self.case("eval", "expf", "-nan")["worst"]["want"], "nan")
 
@@ -130,20 +112,14 @@ class Commands(ProgramTest):
             return {**self.case("run", LOG, *options), "seconds": 0}
 
         usual = outcome()
-        self.assertEqual(
-            outcome("--threads", "1", "--judge", "mpfr", "--mode", "default"), usual
-        )
+        self.assertEqual(outcome("--threads", "1", "--judge", "mpfr", "--mode", "default"), usual)
         self.assertNotEqual(outcome("--seed", "7")["digest"], usual["digest"])
 
     def test_range_and_inputs_choose_what_is_checked(self):
-        found = self.case(
-            "run", "sinf", "--range", "-0x1.001p0:-1", "--depth", "exhaustive"
-        )
+        found = self.case("run", "sinf", "--range", "-0x1.001p0:-1", "--depth", "exhaustive")
         self.assertEqual((found["checked"], found["coverage"]), (2049, "exhaustive"))
         self.write("in.csv", "\ufeffx\r\n2\r\n0x1.4p2\r\n0x41100000")
-        found = self.case(
-            "run", LOG, "--inputs", "in.csv", *impl("log_4_steps_off"), status=1
-        )
+        found = self.case("run", LOG, "--inputs", "in.csv", *impl("log_4_steps_off"), status=1)
         self.assertEqual((found["checked"], found["failed"]), (3, 1))
         self.assertEqual(found["worst"]["inputs"], ["0x1.4p+2"])
 
@@ -179,9 +155,7 @@ class Refusals(ProgramTest):
                 self.refused(message, *arguments)
 
     def test_bad_files(self):
-        self.write(
-            "bad.toml", '[[expect]]\nselector = "logf"\nreason = "r"\nmax_step = 1\n'
-        )
+        self.write("bad.toml", '[[expect]]\nselector = "logf"\nreason = "r"\nmax_step = 1\n')
         self.write("bad.cu", "\nnot code")
         self.write("bad.txt", "1\n2\nthree\n")
         self.write("big.toml", "# padding\n" * 900_000)
@@ -221,9 +195,7 @@ class Refusals(ProgramTest):
         done = self.call(command, status=2, preexec_fn=limit_files)
         self.assertIn("cannot write 'r.json'", done.stderr)
         self.assertEqual(self.read("r.json"), "old")
-        self.assertEqual(
-            sorted(os.listdir(self.folder)), ["functions.cu", "r.csv", "r.json"]
-        )
+        self.assertEqual(sorted(os.listdir(self.folder)), ["functions.cu", "r.csv", "r.json"])
 
 
 class GoogleTestProgram(ProgramTest):
@@ -239,9 +211,7 @@ class GoogleTestProgram(ProgramTest):
 
     def test_has_one_test_for_each_case(self):
         self.gtest("*", "--gtest_list_tests", "--gtest_output=json:t.json", status=0)
-        self.assertEqual(
-            json.loads(self.read("t.json"))["tests"], len(self.json("list")["cases"])
-        )
+        self.assertEqual(json.loads(self.read("t.json"))["tests"], len(self.json("list")["cases"]))
 
     def test_has_the_exit_statuses_of_run(self):
         self.assertIn("PASS: 2 pass, on cpu", self.gtest("math/f*.log", status=0))
