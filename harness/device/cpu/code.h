@@ -49,6 +49,8 @@ enum class Action : u8 {
   load,
   store,
   atomic,
+  skip,  // Over `offset` steps, if its predicate is true (or `inverted`, false) in every lane.
+
   sync,
   // These end a block.
   jump,
@@ -124,7 +126,7 @@ struct Step {
   Width width = Width::none;  // Of the result.
   Loop loop = Loop::add;
   bool wide = false;      // The loop's form.
-  bool inverted = false;  // For compare.
+  bool inverted = false;  // For compare and skip.
   Rounding rounding = Rounding::nearest;
   Space space = Space::generic;
   u8 bytes = 0;  // Of a memory access.

@@ -65,17 +65,21 @@ Ref emit_product(Instruction& in, const Type& type, std::string_view mode) {
   const Width width = type.width();
   const Ref a = in.extended(in.read(1, type), type, width);
   const Ref b = in.extended(in.read(2, type), type, width);
+  if (mode == "wide" && type.bits != 16) in.fail(".wide needs 16 or 32 bits");
   if (mode == "lo" || type.bits == 16) {
     const Ref product = in.loop(Loop::multiply, width, {a, b});
     return mode == "hi" ? in.loop(Loop::shift_right_unsigned, width, {product, in.constant(16)})
                         : product;
   }
-  if (mode == "hi")
-    return in.loop(type.is_signed() ? Loop::multiply_high_signed : Loop::multiply_high_unsigned,
-                   width, {a, b});
-  if (type.bits == 64) in.fail(".wide needs 16 or 32 bits");
-  return in.loop(type.is_signed() ? Loop::multiply_wide_signed : Loop::multiply_wide_unsigned,
-                 Width::wide, {a, b});
+  return in.loop(type.is_signed() ? Loop::multiply_high_signed : Loop::multiply_high_unsigned,
+                 width, {a, b});
+}
+
+void write_wide_product(Instruction& in, const Type& type, bool adds) {
+  const Loop loop = type.is_signed() ? Loop::multiply_wide_signed : Loop::multiply_wide_unsigned;
+  const Ref addend = adds ? in.read(3, "b64") : in.constant(0, Width::wide);
+  in.write(type_named("b64"),
+           in.loop(loop, Width::wide, {in.read(1, type), in.read(2, type), addend}));
 }
 
 Ref emit_product_24(Instruction& in, const Type& type, std::string_view mode) {
@@ -89,11 +93,13 @@ Ref emit_product_24(Instruction& in, const Type& type, std::string_view mode) {
 void decode_multiply(Instruction& in) {
   const bool short_form = in.opcode().ends_with("24");
   const Type& type = in.take_type(short_form ? "u32 s32" : kIntegers);
-  const std::string_view mode = in.require(short_form ? "lo hi" : "lo hi wide");
+  const std::string_view mode =
+      in.require(short_form || in.opcode() == "madc" ? "lo hi" : "lo hi wide");
   const bool adds = in.opcode().starts_with("mad");
   in.expect_operands(adds ? 4 : 3);
+  if (mode == "wide" && type.bits == 32) return write_wide_product(in, type, adds);
   const Ref product = short_form ? emit_product_24(in, type, mode) : emit_product(in, type, mode);
-  const Type& result = mode != "wide" ? type : type_named(type.bits == 16 ? "b32" : "b64");
+  const Type& result = mode != "wide" ? type : type_named("b32");
   if (!adds) return write_truncated(in, result, product);
   const Ref addend = in.read(3, result);
   if (in.opcode() != "madc" && mode == "hi" && type == "s32" && in.take("sat")) {

@@ -113,6 +113,52 @@ void fuse_horner_chains(Routine& routine, Block& block, const Counts& counts) {
   }
 }
 
+// Moves the steps that serve only one arm of the select from `before` to the list that it returns.
+std::vector<Step> take_arm(std::vector<Step>& before, const Step& select, std::size_t arm,
+                           const Counts& counts) {
+  constexpr std::size_t kReach = 64;
+  std::vector<Step> taken;
+  std::unordered_map<Ref, u32> uses = {{select.sources[arm], 1}};
+  std::vector<Ref> overwritten;
+  const auto is_overwritten = [&](Ref ref) { return std::ranges::count(overwritten, ref) != 0; };
+  for (auto step = before.end();
+       step != before.begin() && overwritten.size() + taken.size() < kReach;) {
+    --step;
+    if (step->action > Action::approximate || counts.definitions[step->result] != 1 ||
+        uses[step->result] != counts.uses[step->result] ||
+        std::ranges::any_of(step->sources, is_overwritten)) {
+      overwritten.push_back(step->result);
+      continue;
+    }
+    for (const Ref ref : step->sources) ++uses[ref];
+    taken.push_back(std::move(*step));
+    step = before.erase(step);
+  }
+  std::ranges::reverse(taken);
+  return taken;
+}
+
+// Compilers compute both arms of a short conditional, but a sweep mostly needs just one of them.
+std::vector<Step> with_skips(std::vector<Step> steps, const Counts& counts) {
+  std::vector<Step> reversed;
+  while (!steps.empty()) {
+    const Step last = std::move(steps.back());
+    steps.pop_back();
+    reversed.push_back(last);
+    for (std::size_t arm = 0; arm < 2 && last.action == Action::select; ++arm) {
+      const std::vector<Step> inner = with_skips(take_arm(steps, last, arm, counts), counts);
+      if (inner.empty()) continue;
+      reversed.insert(reversed.end(), inner.rbegin(), inner.rend());
+      reversed.push_back({.action = Action::skip,
+                          .inverted = arm == 0,
+                          .offset = inner.size(),
+                          .sources = {last.sources[2]}});
+    }
+  }
+  std::ranges::reverse(reversed);
+  return reversed;
+}
+
 }  // namespace
 
 void prepare(Routine& routine, bool contracting) {
@@ -128,6 +174,9 @@ void prepare(Routine& routine, bool contracting) {
   for (Block& block : routine.blocks) fuse_horner_chains(routine, block, counts);
   find_live_registers(routine);
   drop_dead_steps(routine);
+  const Counts final_counts(routine);
+  for (Block& block : routine.blocks)
+    block.steps = with_skips(std::move(block.steps), final_counts);
   find_live_registers(routine);
   share_registers(routine);
 }

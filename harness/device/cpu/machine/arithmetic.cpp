@@ -27,6 +27,10 @@ Value scaled(const Value& value, u64 factor, Width width) {
   return affine(value.base * factor, value.thread_step * factor, value.block_step * factor, width);
 }
 
+Value sum(const Value& a, const Value& b, Width width) {
+  return affine(a.base + b.base, a.thread_step + b.thread_step, a.block_step + b.block_step, width);
+}
+
 void broadcast(const Value& value, std::byte* out, std::size_t count) {
   if (value.width == Width::narrow || value.width == Width::predicate) {
     std::fill_n(reinterpret_cast<u32*>(out), count, static_cast<u32>(value.base));
@@ -53,27 +57,12 @@ void fill_affine(const Value& value, const Batch& batch) {
   }
 }
 
-template <class T>
-bool all_equal(const T* lanes, T first, const Path& path) {
-  T difference = 0;
-  for_each_run(path.full_warps, [&](std::size_t start, std::size_t count) {
-    for (std::size_t i = start; i < start + count; ++i) difference |= lanes[i] ^ first;
-  });
-  for (u32 warps = path.warps & ~path.full_warps; warps != 0 && difference == 0;
-       warps &= warps - 1) {
-    const unsigned warp = std::countr_zero(warps);
-    for (u32 word = path.lanes.words[warp]; word != 0; word &= word - 1) {
-      difference |= lanes[warp * kWarpLanes + std::countr_zero(word)] ^ first;
-    }
-  }
-  return difference == 0;
-}
-
 // Signs, exponents and quadrants are often the same in all the lanes of a sweep.
 bool often_uniform(const Step& step, const Path& path) {
-  if (step.loop == Loop::shift_right_unsigned) return path[step.sources[1]].base >= 20;
-  return step.loop == Loop::bit_and && path[step.sources[1]].base >= (1U << 23) &&
-         (path[step.sources[1]].base & 0xffff) == 0;
+  if (step.wide || (step.loop != Loop::shift_right_unsigned && step.loop != Loop::bit_and))
+    return false;
+  const u64 operand = path[step.sources[1]].base;
+  return step.loop == Loop::bit_and ? operand != 0 && (operand & 0xfffff) == 0 : operand >= 20;
 }
 
 }  // namespace
@@ -146,22 +135,22 @@ std::optional<u64> Arithmetic::stride_of(const Value& value) const {
 // No source is varying.
 std::optional<Value> Arithmetic::affine_result(const Step& step, const Path& path) const {
   const Value& a = path[step.sources.front()];
-  const Value& b = path[step.sources.back()];
+  const Value& b = path[step.sources[step.sources.size() > 1 ? 1 : 0]];
+  const auto product = [&] {
+    return a.is_uniform() ? scaled(b, a.base, step.width) : scaled(a, b.base, step.width);
+  };
   switch (step.loop) {
     case Loop::add:
-      return affine(a.base + b.base, a.thread_step + b.thread_step, a.block_step + b.block_step,
-                    step.width);
+      return sum(a, b, step.width);
     case Loop::subtract:
-      return affine(a.base - b.base, a.thread_step - b.thread_step, a.block_step - b.block_step,
-                    step.width);
+      return sum(a, scaled(b, ~u64{0}, step.width), step.width);
+    case Loop::multiply:
+      if (a.is_uniform() || b.is_uniform()) return product();
+      break;
     case Loop::multiply_wide_unsigned:
     case Loop::multiply_wide_signed:
-      if (!small_range(a) || !small_range(b)) break;
-      [[fallthrough]];
-    case Loop::multiply:
-      if (a.is_uniform()) return scaled(b, a.base, step.width);
-      if (b.is_uniform()) return scaled(a, b.base, step.width);
-      break;
+      if (!(a.is_uniform() || b.is_uniform()) || !small_range(a) || !small_range(b)) break;
+      return sum(product(), path[step.sources[2]], step.width);
     case Loop::shift_left:
       if (b.is_uniform() && b.base < 64) return scaled(a, u64{1} << b.base, step.width);
       break;
@@ -186,12 +175,18 @@ std::optional<bool> Arithmetic::affine_order(const Step& step, const Path& path)
   return std::nullopt;
 }
 
-bool Arithmetic::agrees(const Value& value, const Path& path) const {
+bool Arithmetic::agrees(const Value& value, const Path& path) {
   if (value.is_uniform()) return true;
   const u64 first = value.at(path.first_lane());
   if (first != value.at(path.last_lane())) return false;
-  return value.width == Width::wide ? all_equal<u64>(value.lanes.as<u64>(), first, path)
-                                    : all_equal<u32>(value.lanes.as<u32>(), first, path);
+  LaneSet same;
+  LoopCall call;
+  call.out = reinterpret_cast<std::byte*>(&same);
+  call.warps = path.warps;
+  call.sources[0] = source(value, 0);
+  call.sources[1] = source(Value::uniform(first, value.width), 1);
+  loops_[static_cast<std::size_t>(Loop::equal)][value.width == Width::wide](call);
+  return (path.lanes - same).empty();
 }
 
 Value Arithmetic::loop(const Step& step, Path& path) {

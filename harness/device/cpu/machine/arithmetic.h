@@ -38,7 +38,7 @@ class Arithmetic {
   Value blend(const LaneSet& which, const Value& yes, const Value& no, u32 warps);
   Value predicate(const LaneSet& holds, const Path& path);
   // Whether the value is the same in all the path's lanes.
-  bool agrees(const Value& value, const Path& path) const;
+  bool agrees(const Value& value, const Path& path);
   // The difference between neighbouring lanes, if it is the same throughout the batch.
   std::optional<u64> stride_of(const Value& value) const;
 

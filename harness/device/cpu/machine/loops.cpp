@@ -111,10 +111,7 @@ template <class Out, class In>
 HWY_INLINE Out cast(In a) {
   return static_cast<Out>(a);
 }
-template <class Out, class In>
-HWY_INLINE Out multiply_wide(In a, In b) {
-  return Out{a} * b;
-}
+HWY_INLINE u64 multiply_add_wide_signed(s32 a, s32 b, u64 c) { return s64{a} * b + c; }
 HWY_INLINE u64 join(u32 low, u32 high) { return u64{high} << 32 | low; }
 HWY_INLINE u32 high_half(u64 a) { return a >> 32; }
 
@@ -127,7 +124,7 @@ HWY_INLINE T multiply_high(T a, T b) {
 
 template <class T>
 HWY_INLINE T shift_left(T a, u32 count) {
-  return (a << (T{count} & (kBits<T> - 1))) & -T{count < kBits<T>};
+  return (a << static_cast<T>(count & (kBits<T> - 1))) & -T{count < kBits<T>};
 }
 
 template <class T>
@@ -294,23 +291,29 @@ void horner_by_lane(const LoopCall& call, std::size_t warp) {
   }
 }
 
-// Returns whether a result is NaN, and so may have the wrong bits.
-template <class F>
+// Eight independent sums hide the latency of an fma. Returns whether a result may be the wrong NaN.
+template <class F, std::size_t kWarps, bool kUniformAddends>
 HWY_INLINE bool horner_by_vector(const LoopCall& call, std::size_t warp) {
   const hn::CappedTag<F, kWarpLanes> tag;
   constexpr std::size_t kStep = hn::MaxLanes(tag);
-  constexpr std::size_t kVectors = kWarpLanes / kStep;
+  constexpr std::size_t kPerWarp = kWarpLanes / kStep;
+  constexpr std::size_t kVectors = kWarps * kPerWarp;
+  const auto place = [warp](const LoopSource& source, std::size_t i) {
+    return reinterpret_cast<const F*>(source.data + (warp + i / kPerWarp) * source.warp_bytes) +
+           i % kPerWarp * kStep;
+  };
   hn::Vec<decltype(tag)> sum[kVectors];
-  hn::Vec<decltype(tag)> x[kVectors];
-  for (std::size_t i = 0; i < kVectors; ++i) {
-    sum[i] = hn::Load(tag, warp_of<F>(call.sources[0], warp) + i * kStep);
-    x[i] = hn::Load(tag, warp_of<F>(call.sources[1], warp) + i * kStep);
-  }
+  for (std::size_t i = 0; i < kVectors; ++i) sum[i] = hn::Load(tag, place(call.sources[0], i));
+  const LoopSource x = call.sources[1];
   for (u32 term = 2; term < call.source_count; ++term) {
-    const F* addend = warp_of<F>(call.sources[term], warp);
-    for (std::size_t i = 0; i < kVectors; ++i)
-      sum[i] = hn::MulAdd(sum[i], x[i], hn::Load(tag, addend + i * kStep));
+    const LoopSource addend = call.sources[term];
+    for (std::size_t i = 0; i < kVectors; ++i) {
+      sum[i] =
+          hn::MulAdd(sum[i], hn::Load(tag, place(x, i)),
+                     hn::Load(tag, kUniformAddends ? warp_of<F>(addend, 0) : place(addend, i)));
+    }
   }
+  F* const out = reinterpret_cast<F*>(call.out) + warp * kWarpLanes;
   auto nan = hn::FirstN(tag, 0);
   for (std::size_t i = 0; i < kVectors; ++i) {
     if constexpr (sizeof(F) == 4) {
@@ -319,16 +322,69 @@ HWY_INLINE bool horner_by_vector(const LoopCall& call, std::size_t warp) {
     } else {
       nan = hn::Or(nan, hn::IsNaN(sum[i]));
     }
-    hn::Store(sum[i], tag, reinterpret_cast<F*>(call.out) + warp * kWarpLanes + i * kStep);
+    hn::Store(sum[i], tag, out + i * kStep);
   }
   return !hn::AllFalse(tag, nan);
 }
 
 template <class F>
 void horner(const LoopCall& call) {
+  bool uniform_addends = true;
+  for (u32 term = 2; term < call.source_count; ++term)
+    uniform_addends &= call.sources[term].warp_bytes == 0;
   for (u32 warps = call.warps; warps != 0; warps &= warps - 1) {
     const std::size_t warp = std::countr_zero(warps);
-    if (!HWY_NATIVE_FMA || horner_by_vector<F>(call, warp)) horner_by_lane<F>(call, warp);
+    if constexpr (!HWY_NATIVE_FMA) {
+      horner_by_lane<F>(call, warp);
+    } else if (sizeof(F) == 4 && uniform_addends && (warps >> warp & 2) != 0) {
+      horner_by_vector<float, 2, true>(call, warp);
+      warps &= warps - 1;
+    } else if (horner_by_vector<F, 1, false>(call, warp)) {
+      horner_by_lane<F>(call, warp);
+    }
+  }
+}
+
+// Most shifts are by a constant.
+template <class T, bool kLeft>
+void shift(const LoopCall& call) {
+  const u32 count = *warp_of<u32>(call.sources[1], std::countr_zero(call.warps));
+  if (call.sources[1].warp_bytes != 0 || count >= kBits<T>) {
+    return kLeft ? each<shift_left<Unsigned<T>>>(call) : each<shift_right<T>>(call);
+  }
+  const hn::CappedTag<T, kWarpLanes> tag;
+  const LoopSource source = call.sources[0];
+  T* const out = reinterpret_cast<T*>(call.out);
+  for (u32 warps = call.warps; warps != 0; warps &= warps - 1) {
+    const std::size_t warp = std::countr_zero(warps);
+    for (std::size_t i = 0; i < kWarpLanes; i += hn::MaxLanes(tag)) {
+      const auto value = hn::Load(tag, warp_of<T>(source, warp) + i);
+      hn::Store(kLeft ? hn::ShiftLeftSame(value, count) : hn::ShiftRightSame(value, count), tag,
+                out + warp * kWarpLanes + i);
+    }
+  }
+}
+
+void multiply_add_wide(const LoopCall& call) {
+  const hn::CappedTag<u64, kWarpLanes> wide;
+  const hn::Rebind<u32, decltype(wide)> narrow;
+  const LoopSource sources[] = {call.sources[0], call.sources[1], call.sources[2]};
+  u64* const out = reinterpret_cast<u64*>(call.out);
+  for (u32 warps = call.warps; warps != 0; warps &= warps - 1) {
+    const std::size_t warp = std::countr_zero(warps);
+    for (std::size_t i = 0; i < kWarpLanes; i += hn::MaxLanes(wide)) {
+      const auto a = hn::Load(narrow, warp_of<u32>(sources[0], warp) + i);
+      const auto b = hn::Load(narrow, warp_of<u32>(sources[1], warp) + i);
+#if HWY_TARGET == HWY_SCALAR
+      const auto product = hn::MulEven(a, b);
+#else
+      const hn::Repartition<u32, decltype(wide)> halves;
+      const auto product = hn::MulEven(hn::BitCast(halves, hn::PromoteTo(wide, a)),
+                                       hn::BitCast(halves, hn::PromoteTo(wide, b)));
+#endif
+      hn::Store(hn::Add(product, hn::Load(wide, warp_of<u64>(sources[2], warp) + i)), wide,
+                out + warp * kWarpLanes + i);
+    }
   }
 }
 
@@ -347,16 +403,42 @@ HWY_INLINE auto holds(Vector a, Vector b) {
   }
 }
 
+// In a sweep, a comparison mostly comes out the same in every lane, which is quicker to confirm
+// than to record. Returns the warps that are still to do.
+template <Loop kLoop, class T, bool kHolds>
+HWY_INLINE u32 compare_while_unanimous(const LoopCall& call) {
+  const hn::CappedTag<T, 16> tag;
+  const LoopSource left = call.sources[0];
+  const LoopSource right = call.sources[1];
+  u32* const out = reinterpret_cast<u32*>(call.out);
+  u32 warps = call.warps;
+  for (; warps != 0; warps &= warps - 1) {
+    const std::size_t warp = std::countr_zero(warps);
+    const T* a = warp_of<T>(left, warp);
+    const T* b = warp_of<T>(right, warp);
+    auto all = holds<kLoop>(hn::Load(tag, a), hn::Load(tag, b));
+    for (std::size_t i = hn::MaxLanes(tag); i < kWarpLanes; i += hn::MaxLanes(tag)) {
+      const auto mask = holds<kLoop>(hn::Load(tag, a + i), hn::Load(tag, b + i));
+      all = kHolds ? hn::And(all, mask) : hn::Or(all, mask);
+    }
+    if (kHolds ? !hn::AllTrue(tag, all) : !hn::AllFalse(tag, all)) break;
+    out[warp] = kHolds ? ~u32{0} : 0;
+  }
+  return warps;
+}
+
 template <Loop kLoop, class T>
 void compare(const LoopCall& call) {
   const hn::CappedTag<T, 16> tag;
   const LoopSource left = call.sources[0];
   const LoopSource right = call.sources[1];
   u32* const out = reinterpret_cast<u32*>(call.out);
-  for (u32 warps = call.warps; warps != 0; warps &= warps - 1) {
+  u32 warps = compare_while_unanimous<kLoop, T, false>(call);
+  if (warps == call.warps) warps = compare_while_unanimous<kLoop, T, true>(call);
+  for (; warps != 0; warps &= warps - 1) {
     const std::size_t warp = std::countr_zero(warps);
     u32 word = 0;
-    for (std::size_t i = 0; i < kWarpLanes; i += hn::Lanes(tag)) {
+    for (std::size_t i = 0; i < kWarpLanes; i += hn::MaxLanes(tag)) {
       const auto mask = holds<kLoop>(hn::Load(tag, warp_of<T>(left, warp) + i),
                                      hn::Load(tag, warp_of<T>(right, warp) + i));
       u8 bits[8] = {};
@@ -409,11 +491,11 @@ constexpr LoopFunction loop_of_width(Loop loop) {
     case Loop::bit_xor:
       return each<bit_xor<U>>;
     case Loop::shift_left:
-      return each<shift_left<U>>;
+      return shift<U, true>;
     case Loop::shift_right_unsigned:
-      return each<shift_right<U>>;
+      return shift<U, false>;
     case Loop::shift_right_signed:
-      return each<shift_right<S>>;
+      return shift<S, false>;
     case Loop::min_unsigned:
       return each<least<U>>;
     case Loop::min_signed:
@@ -515,9 +597,9 @@ constexpr LoopFunction loop_of_width(Loop loop) {
     case Loop::join:
       return each<join>;
     case Loop::multiply_wide_unsigned:
-      return each<multiply_wide<u64, u32>>;
+      return multiply_add_wide;
     case Loop::multiply_wide_signed:
-      return each<multiply_wide<s64, s32>>;
+      return each<multiply_add_wide_signed>;
     case Loop::low_half:
       return each<cast<u32, u64>>;
     case Loop::high_half:

@@ -81,6 +81,7 @@ enum class Loop : u8 {
   zero_extend,
   sign_extend,
   join,
+  // a * b + c, where c is wide too.
   multiply_wide_unsigned,
   multiply_wide_signed,
   // From a wide source to a narrow result.

@@ -98,9 +98,9 @@ class Machine {
   void run_batch() {
     alive_ = {};
     const unsigned block_warps = batch_.block_lanes / kWarpLanes;
-    for (unsigned warp = 0; warp < batch_.blocks * block_warps; ++warp) {
-      alive_.words[warp] = low_mask(batch_.block_threads - warp % block_warps * kWarpLanes);
-    }
+    std::fill_n(alive_.words.begin(), batch_.blocks * block_warps, ~u32{0});
+    for (unsigned block = 1; block <= batch_.blocks; ++block)
+      alive_.words[block * block_warps - 1] >>= batch_.block_lanes - batch_.block_threads;
     if (executable_.cooperates) memory_.clear_shared();
     rendezvous_.reset();
     steps_ = 0;
@@ -181,7 +181,7 @@ class Machine {
     rendezvous_.resolve(alive_);
     for (PathPointer& path : waiting_) {
       const LaneSet released = rendezvous_.release(path->lanes);
-      if (released.warps() == 0) continue;
+      if (released.empty()) continue;
       PathPointer going =
           released.words == path->lanes.words ? std::move(path) : split(*path, released);
       const Step& step = going->frames.back().current_step();
@@ -252,7 +252,7 @@ class Machine {
     const Value& condition = path[step.sources[0]];
     if (condition.is_uniform()) return go_to(path, condition.base != 0 ? 0 : 1);
     const LaneSet taken = path.lanes & *condition.lanes.as<LaneSet>();
-    if (taken.warps() == 0) return go_to(path, 1);
+    if (taken.empty()) return go_to(path, 1);
     if (taken.words != path.lanes.words) {
       PathPointer rest = split(path, path.lanes - taken);
       go_to(*rest, 1);
@@ -276,8 +276,11 @@ class Machine {
     for (; step->action < Action::sync; ++step) {
       if (step->action == Action::store) {
         memory_.store(*step, path);
+      } else if (step->action == Action::skip) {
+        const Value& condition = path[step->sources[0]];
+        if (condition.is_uniform() && (condition.base != 0) != step->inverted) step += step->offset;
       } else {
-        registers[step->result] = evaluate(*step, path);
+        registers[step->result].take(evaluate(*step, path));
       }
     }
     steps_ += step - first - frame.step + 1;

@@ -30,11 +30,8 @@ struct Path {
 
   void set_lanes(const LaneSet& set) {
     lanes = set;
-    warps = full_warps = 0;
-    for (unsigned warp = 0; warp < kBatchWarps; ++warp) {
-      warps |= u32{set.words[warp] != 0} << warp;
-      full_warps |= u32{set.words[warp] == ~u32{0}} << warp;
-    }
+    warps = set.warps();
+    full_warps = set.warps_equal_to(~u32{0});
   }
   unsigned first_lane() const {
     const unsigned warp = std::countr_zero(warps);

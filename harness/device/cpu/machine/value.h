@@ -17,10 +17,23 @@ namespace ulpgate::ptx {
 struct alignas(64) LaneSet {
   std::array<u32, kBatchWarps> words{};
 
-  u32 warps() const {
+  u32 warps_equal_to(u32 word) const {
+    // A table, because the baseline has no vector shift by a different count in each lane.
+    static constexpr auto kBit = [] {
+      std::array<u32, kBatchWarps> bits{};
+      for (unsigned warp = 0; warp < kBatchWarps; ++warp) bits[warp] = 1U << warp;
+      return bits;
+    }();
     u32 bits = 0;
-    for (unsigned warp = 0; warp < kBatchWarps; ++warp) bits |= u32{words[warp] != 0} << warp;
+    for (unsigned warp = 0; warp < kBatchWarps; ++warp)
+      bits |= -u32{words[warp] == word} & kBit[warp];
     return bits;
+  }
+  u32 warps() const { return ~warps_equal_to(0); }
+  bool empty() const {
+    u32 any = 0;
+    for (const u32 word : words) any |= word;
+    return any == 0;
   }
   unsigned size() const {
     unsigned total = 0;
@@ -127,6 +140,17 @@ struct Value {
   static Value truth(bool holds) { return uniform(holds ? ~u32{0} : 0, Width::predicate); }
   static Value varying(Lanes lanes, Width width) {
     return {Shape::varying, width, 0, 0, 0, std::move(lanes)};
+  }
+
+  // Field by field: a wider copy of what was just written would stall behind a loop's stores.
+  void take(Value&& other) {
+    const volatile Value& fields = other;
+    shape = fields.shape;
+    width = fields.width;
+    base = fields.base;
+    thread_step = fields.thread_step;
+    block_step = fields.block_step;
+    lanes = std::move(other.lanes);
   }
 
   bool is_uniform() const { return shape == Shape::uniform; }
