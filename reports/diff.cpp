@@ -45,7 +45,10 @@ const ErrorBin* find_bin(const CaseRecord& record, int number) {
 // A bin with no width is an outermost one, and holds only an infinity and NaNs.
 std::string range_text(const ErrorBin& first, const ErrorBin& last) {
   const auto end = [](const ErrorBin& bin, double value) {
-    return bin.low == bin.high ? std::copysign(HUGE_VAL, value) : value;
+    if (bin.low == bin.high) value = std::copysign(HUGE_VAL, value);
+    const std::string decimal = fmt::to_string(value);
+    const std::string hex = fmt::format("{:a}", value);
+    return hex.size() < decimal.size() ? hex : decimal;
   };
   return fmt::format("{}:{}", end(first, first.low), end(last, last.high));
 }

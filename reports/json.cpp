@@ -195,6 +195,17 @@ Json store_report(const Report& report) {
   return root;
 }
 
+// The profiles are most of the page, so there they go without keys and digests.
+Json store_bare(const std::vector<ErrorBin>& profile) {
+  Json bins = Json::array();
+  for (const ErrorBin& bin : profile) {
+    Json& values =
+        bins.emplace_back(Json::array({bin.low, bin.high, bin.max_steps, store(bin.max_ulp)}));
+    if (bin.bound) values.push_back(*bin.bound);
+  }
+  return bins;
+}
+
 // A path or a compiler's log need not be UTF-8.
 std::string one_line(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
@@ -361,6 +372,7 @@ std::string to_page_json(std::span<const NamedReport> reports) {
     for (const CaseRecord& record : report.run.cases) {
       Json& row = cases.emplace_back(store(record));
       row["label"] = label(record.id, record.mode);
+      row["profile"] = store_bare(record.profile);
       row["ulp_text"] = ulp_text(record.max_ulp);
       row["outcome"] = describe_outcome(record);
       row["worst_text"] = describe_worst(environment, record);

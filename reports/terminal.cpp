@@ -108,8 +108,9 @@ std::string problem_list(const TerminalStyle& style, const RunRecord& run) {
 
 std::string change_list(const TerminalStyle& style, const Diff& diff) {
   if (!diff.obstacle.empty()) return "\nThe records cannot be compared: " + diff.obstacle + "\n";
-  // Cases with no input to show are grouped by their reason.
-  std::map<std::tuple<Status, Change, std::string, std::string>, std::vector<std::string>> groups;
+  // Cases that would print the same lines share them.
+  using Key = std::tuple<Status, Change, std::string, std::string>;
+  std::map<Key, std::vector<std::string>> groups;
   for (const Difference& difference : diff.cases) {
     if (difference.change == Change::same) continue;
     const std::string name = label(difference.id, difference.mode);
@@ -117,8 +118,12 @@ std::string change_list(const TerminalStyle& style, const Diff& diff) {
             difference.reason}]
         .push_back(name);
   }
+  std::vector<std::pair<Key, std::vector<std::string>>> ordered(groups.begin(), groups.end());
+  std::ranges::sort(ordered, {}, [](const auto& group) {
+    return std::tie(std::get<Status>(group.first), std::get<Change>(group.first), group.second);
+  });
   std::string text;
-  for (const auto& [key, names] : groups) {
+  for (const auto& [key, names] : ordered) {
     const auto& [status, change, evidence, reason] = key;
     text += "\n" + heading(style, status, name_of(change), some_of(names), reason) + evidence;
     if (change == Change::removed && status != Status::conforms) {

@@ -2,6 +2,7 @@
 "use strict";
 
 const FIRST_ROWS = 400; // More are drawn on request, so that a large report opens at once.
+const GROUPED = new Intl.NumberFormat("en");
 const GRAVITY = ["error", "fail", "xpass", "inconclusive", "xfail", "skip", "pass"];
 
 const byId = (id) => document.getElementById(id);
@@ -37,6 +38,8 @@ function collectRows() {
       row.records[i] = record;
       row.words = [row.words, record.label, record.callable, record.verdict, record.change]
         .join(" ").toLowerCase();
+      record.profile = record.profile.map(([low, high, max_steps, max_ulp, bound]) =>
+        ({ low, high, max_steps, max_ulp, bound }));
       record.share = shareOfBound(record);
     }
   });
@@ -68,7 +71,7 @@ function runColumns(i) {
   const number = (title, key, text) => column(title, "number", (record) => record[key],
     (record) => (record.checked > 0 ? [text(record)] : []));
   const count = (title, key) => number(title, key, (record) =>
-    record[key] < 1e12 ? record[key].toLocaleString("en") : record[key].toExponential(3));
+    record[key] < 1e12 ? GROUPED.format(record[key]) : record[key].toExponential(3));
   const counts = [count("Checked", "checked"), count("Failed", "failed")];
   return [
     column("Verdict", "verdict", (record) => -gravity(record), verdictCell),
