@@ -6,6 +6,8 @@
 namespace ulpgate {
 
 inline constexpr std::string_view kGuide = "CUDA Programming Guide 13.1, Mathematical Functions";
+inline constexpr std::string_view kGuide130 =
+    "CUDA C++ Programming Guide 13.0, Mathematical Functions";
 
 // A bound in steps that the guides for 11.x, 13.0 and 13.1 agree on.
 Bound steps(double count, std::string_view source = kGuide);
@@ -20,5 +22,14 @@ Bound bessel(double steps, double absolute);
 // No bound around the zeros on the negative axis, and steps elsewhere.
 Bound lgamma_f32();
 Bound lgamma_f64();
+
+// The guide covers only some orders and arguments of these. The clauses for the rest are ours.
+Bound jn_absolute(double absolute);
+Bound yn_f32();
+Bound yn_f64();
+
+// The guide has no bound for these, so they are ours.
+Bound repeated_multiplication(const Format& format);
+Bound norm_of_four();
 
 }  // namespace ulpgate

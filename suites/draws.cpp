@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "reference/functions/functions.h"
+
 namespace ulpgate::draws {
 namespace {
 
@@ -76,6 +78,12 @@ Point near_half(Random& random, const Format& format) {
 Point near_pole(Random& random, const Format& format) {
   const double centre = 3 - std::trunc(std::abs(of_size(random, 0, 7)));
   return {centre + of_size(random, -format.precision, -2)};
+}
+
+Point order_and_argument(Random& random, const Format& /*format*/) {
+  const std::array orders{random.between(0, 3), random.between(4, 127), ref::kGreatestOrder};
+  const double order = orders[random.below(orders.size())];
+  return {order, (order + 1) * std::abs(of_size(random, -3, 5))};
 }
 
 Point close_magnitudes(Random& random, const Format& format) {

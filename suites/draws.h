@@ -14,6 +14,8 @@ Point angle(Random& random, const Format& format);
 Point near_half(Random& random, const Format& format);
 // Close to a pole of gamma, or to 1 or 2.
 Point near_pole(Random& random, const Format& format);
+// A Bessel function's order, often the least or the greatest, and an argument of about that size.
+Point order_and_argument(Random& random, const Format& format);
 
 // Every argument of about one size, which may be at either end of the range.
 Point close_magnitudes(Random& random, const Format& format);

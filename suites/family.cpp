@@ -28,7 +28,8 @@ std::string id_of(std::string_view suite, const Signature& signature, std::strin
 }
 
 Binding cuda_binding(const Family& family, std::string_view suffix, const Bound& bound) {
-  Binding binding{.callable = std::string(family.cuda), .bound = bound};
+  Binding binding{
+      .callable = std::string(family.cuda), .bound = bound, .least_toolkit = family.least_toolkit};
   if (family.cuda.empty()) binding.callable.append(family.name).append(suffix);
   if (const auto gap = family.cuda.find("{}"); gap != family.cuda.npos) {
     binding.callable.replace(gap, 2, suffix);
@@ -51,7 +52,8 @@ void add_region_edges(std::vector<Point>& points, const std::vector<Region>& reg
 InputHints hints_of(const Family& family, const Bound& bound, bool is_f64) {
   InputHints hints{
       .typical = is_f64 && !family.typical_f64.empty() ? family.typical_f64 : family.typical,
-      .draw = family.draw};
+      .draw = family.draw,
+      .limits = family.limits};
   std::vector<Point> edges;
   for (const Clause& clause : bound) add_region_edges(edges, clause.where);
   if (family.landmarks == nullptr && edges.empty()) return hints;

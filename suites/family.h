@@ -35,6 +35,9 @@ struct Shape {
   bool returns_void = false;
 };
 inline constexpr Shape kBinary{.arguments = {&kReal, &kReal}};
+inline constexpr Shape kTernary{.arguments = {&kReal, &kReal, &kReal}};
+inline constexpr Shape kQuaternary{.arguments = {&kReal, &kReal, &kReal, &kReal}};
+inline constexpr Shape kRealAndInt{.arguments = {&kReal, &kInt}};
 
 struct Family {
   std::string_view name;
@@ -44,11 +47,14 @@ struct Family {
   // CUDA's name, with "{}" where the f32 one has its "f". By default the f is at name's end.
   // One in namespace ulpgate comes from wrappers.cuh.
   std::string_view cuda;
+  Version least_toolkit;  // An older one skips the case.
   Bound f32;
   Bound f64;  // An empty bound leaves that format out.
   // Adds i64 and u64 arguments, rounded to f64 and held to its bound, as Numba has them.
   bool of_integers = false;
 
+  // These become the InputHints of each case.
+  std::vector<Interval> limits;
   std::vector<Interval> typical;
   std::vector<Interval> typical_f64;  // Where the wider format has a wider range.
   std::vector<Point> (*landmarks)(const Format& format) = nullptr;

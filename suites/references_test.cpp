@@ -261,6 +261,24 @@ TEST(References, EachCheckFindsAPlantedFault) {
   EXPECT_NE(check_wave(out_of_phase, 100), "");
 }
 
+// A short argument puts a series' first terms, and so its value, next to a rounding boundary.
+void expect_short_arguments_settle(int exponent_step) {
+  for (const Subject& subject : subjects("math/*f64")) {
+    const std::size_t axis = subject.formats[0]->is_floating() ? 0 : 1;
+    for (int exponent = -1074; exponent < 1020; exponent += exponent_step) {
+      for (const double odd : {1, -3, 15}) {
+        Point point{std::abs(odd), 3, 1, 1};
+        point[axis] = std::ldexp(odd, exponent);
+        const Values values = samples::encoded(subject.formats, point);
+        ASSERT_NO_THROW(subject.at(values)) << subject.describe(values);
+      }
+    }
+  }
+}
+
+TEST(References, ShortArgumentsSettle) { expect_short_arguments_settle(13); }
+TEST(FullReferences, ShortArgumentsSettle) { expect_short_arguments_settle(1); }
+
 // The limit is many times any reference's cost, and far below the seconds for which MPFR can stall.
 TEST(References, NoInputStalls) {
   constexpr std::clock_t kLimit = CLOCKS_PER_SEC / 20;

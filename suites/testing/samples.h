@@ -30,7 +30,8 @@ inline Values one(const Case& of, Source source, Random& random) {
   for (std::size_t i = 0; i < formats.size(); ++i) {
     values[i] = random.bits() & formats[i]->mask();
     if (!formats[i]->is_floating()) values[i] >>= random.below(formats[i]->width);
-    if (source == Source::all_exponents || i >= of.inputs.typical.size()) continue;
+    const bool anywhere = source == Source::all_exponents && i >= of.inputs.limits.size();
+    if (anywhere || i >= of.inputs.typical.size()) continue;
     const auto [low, high] = of.inputs.typical[i];
     values[i] = from_double(*formats[i], random.uniform(low, high));
   }
@@ -54,6 +55,7 @@ inline std::vector<Values> chosen(const Case& tested) {
   }
   std::vector<Values> values;
   for (const double x : specials) {
+    if (!tested.inputs.limits.empty() && std::abs(x) > tested.inputs.limits[0].high) continue;
     for (std::size_t i = 0; i < (formats.size() > 1 ? specials.size() : 1); ++i) {
       values.push_back(
           encoded(formats, {x, specials[i], specials[(i * 5 + 2) % specials.size()], x}));
