@@ -38,10 +38,10 @@ HWY_INLINE std::uint32_t high_word_result(bool root, std::uint32_t x, std::uint3
   const auto exponent = static_cast<std::int32_t>((magnitude - kWideOne) & ~position_mask(root));
   std::int32_t y = (static_cast<std::int32_t>(reduced - kOne) >> 3) + kWideOne -
                    (root ? exponent >> 1 : exponent);
-  y = (y < kWideLeastNormal) | (magnitude == kWideInfinity) ? 0 : y;
+  y = ((y < kWideLeastNormal) | (magnitude == kWideInfinity)) ? 0 : y;
   y = magnitude < kWideLeastNormal ? kWideInfinity : y;
   const bool negative_root = root & (x >= kSign + kWideLeastNormal);
-  return (magnitude > kWideInfinity) | negative_root ? kNan : y | (x & kSign);
+  return ((magnitude > kWideInfinity) | negative_root) ? kNan : y | (x & kSign);
 }
 
 HWY_INLINE bool is_subnormal(std::uint64_t bits) { return (bits >> 52 & 0x7ff) == 0; }
