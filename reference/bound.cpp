@@ -14,6 +14,7 @@ double coordinate(const Region& region, const Point& arguments) {
 }
 
 std::string describe(const Tolerance& tolerance) {
+  if (tolerance.any_result) return "unspecified";
   if (tolerance.steps == kInfinity) return "unbounded";
   std::vector<std::string> parts;
   if (tolerance.steps > 0) {

@@ -21,8 +21,10 @@ struct Tolerance {
   double ulp = 0;
   double absolute = 0;
   double relative = 0;
+  bool any_result = false;  // A result beyond the others, even a NaN, is not judged.
 };
 inline constexpr Tolerance kUnbounded{.steps = kInfinity};
+inline constexpr Tolerance kUnspecified{.steps = kInfinity, .any_result = true};
 
 // Closed at both ends.
 struct Interval {

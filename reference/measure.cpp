@@ -86,7 +86,9 @@ Measurement measure_flushing(const ResultRules& rules, Bits got, Bits want, cons
   const Format& format = *rules.format;
   const Bits sign = want & format.sign_bit();
   const bool want_flushes = format.magnitude(want) < format.least_normal();
-  if (got == sign && want_flushes) return {got};
+  // IEEE 754 lets a value be tested before it is rounded up to the least normal number.
+  const bool tiny = exact.exponent < format.least_exponent() + format.precision;
+  if (got == sign && (want_flushes || tiny)) return {got};
   const bool must = rules.subnormals == Subnormals::flushed;
   const Bits shown = must && want_flushes ? sign : want;
   if (format.magnitude(got) == 0 && got != sign && want_flushes) return {shown, Special::zero_sign};

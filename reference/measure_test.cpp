@@ -82,6 +82,9 @@ TEST(Measure, FollowsTheSubnormalPolicy) {
   EXPECT_EQ(f32(0x1p-127, 0x1p-127, Subnormals::flushed).special, Special::subnormal);
   EXPECT_EQ(f32(0, -0x1p-127, Subnormals::flushed).special, Special::zero_sign);
   EXPECT_EQ(f32(0, 0x1p-126, Subnormals::flushed).steps, 1U);
+  for (const double got : {0.0, 0x1p-126}) {
+    EXPECT_TRUE(conforms(f32(got, 0x1.ffffffp-127, Subnormals::flushed), {}));
+  }
 }
 
 TEST(Measure, AgreesWithMpfrOnRandomPairs) {

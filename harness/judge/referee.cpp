@@ -81,7 +81,7 @@ Referee::Finding Referee::examine(std::size_t result, const Point& point,
   if (conforms(measurement, tolerance)) return {measurement};
   const auto& latitude = subject_.references[result].latitude;
   const Latitude open = latitude ? latitude(point) : Latitude::none;
-  if (open == Latitude::any_result ||
+  if (tolerance.any_result || open == Latitude::any_result ||
       (open == Latitude::sign_of_zero && measurement.special == Special::zero_sign)) {
     return {{.want = got}};
   }
