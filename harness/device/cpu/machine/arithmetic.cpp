@@ -31,6 +31,18 @@ Value sum(const Value& a, const Value& b, Width width) {
   return affine(a.base + b.base, a.thread_step + b.thread_step, a.block_step + b.block_step, width);
 }
 
+Value affine_result(const Step& step, const Path& path) {
+  const Value& a = path[step.sources[0]];
+  if (step.sources.size() == 1) return scaled(a, 1, step.width);
+  const Value& b = path[step.sources[1]];
+  if (step.loop == Loop::add) return sum(a, b, step.width);
+  if (step.loop == Loop::subtract) return sum(a, scaled(b, ~u64{0}, step.width), step.width);
+  if (step.loop == Loop::shift_left) return scaled(a, u64{1} << b.base, step.width);
+  const Value product =
+      a.is_uniform() ? scaled(b, a.base, step.width) : scaled(a, b.base, step.width);
+  return sum(product, step.sources.size() == 3 ? path[step.sources[2]] : Value(), step.width);
+}
+
 void broadcast(const Value& value, std::byte* out, std::size_t count) {
   if (value.width == Width::narrow || value.width == Width::predicate) {
     std::fill_n(reinterpret_cast<u32*>(out), count, static_cast<u32>(value.base));
@@ -115,63 +127,52 @@ void Arithmetic::run(const Step& step, const LoopCall& call) const {
   std::fesetround(FE_TONEAREST);
 }
 
-// Only if every lane is below 2^31, so that it reads the same as signed, unsigned, narrow or wide.
-std::optional<Arithmetic::Range> Arithmetic::small_range(const Value& value) const {
-  if ((value.base | value.thread_step | value.block_step) >> 31 != 0) return std::nullopt;
-  const u64 greatest = value.base + value.thread_step * (batch_.block_lanes - 1) +
-                       value.block_step * (batch_.blocks - 1);
-  if (greatest >> 31 != 0) return std::nullopt;
-  return Range{value.base, greatest};
+u64 Arithmetic::greatest(const Value& value) const {
+  return value.base + value.thread_step * (batch_.block_lanes - 1) +
+         value.block_step * (batch_.blocks - 1);
 }
 
-std::optional<u64> Arithmetic::stride_of(const Value& value) const {
-  if (value.is_varying() || (value.width != Width::wide && !small_range(value)))
-    return std::nullopt;
-  if (batch_.blocks > 1 && value.block_step != value.thread_step * batch_.block_lanes)
-    return std::nullopt;
-  return value.thread_step;
+// Whether every lane is below 2^31, so that it reads the same as signed, unsigned, narrow or wide.
+bool Arithmetic::is_small(const Value& value) const {
+  return (value.base | value.thread_step | value.block_step | greatest(value)) >> 31 == 0;
+}
+
+bool Arithmetic::is_evenly_spaced(const Value& value) const {
+  return !value.is_varying() && (value.width == Width::wide || is_small(value)) &&
+         (batch_.blocks == 1 || value.block_step == value.thread_step * batch_.block_lanes);
 }
 
 // No source is varying.
-std::optional<Value> Arithmetic::affine_result(const Step& step, const Path& path) const {
+bool Arithmetic::stays_affine(const Step& step, const Path& path) const {
   const Value& a = path[step.sources.front()];
   const Value& b = path[step.sources[step.sources.size() > 1 ? 1 : 0]];
-  const auto product = [&] {
-    return a.is_uniform() ? scaled(b, a.base, step.width) : scaled(a, b.base, step.width);
-  };
   switch (step.loop) {
     case Loop::add:
-      return sum(a, b, step.width);
     case Loop::subtract:
-      return sum(a, scaled(b, ~u64{0}, step.width), step.width);
+    case Loop::low_half:
+      return true;
     case Loop::multiply:
-      if (a.is_uniform() || b.is_uniform()) return product();
-      break;
+      return a.is_uniform() || b.is_uniform();
     case Loop::multiply_wide_unsigned:
     case Loop::multiply_wide_signed:
-      if (!(a.is_uniform() || b.is_uniform()) || !small_range(a) || !small_range(b)) break;
-      return sum(product(), path[step.sources[2]], step.width);
+      return (a.is_uniform() || b.is_uniform()) && is_small(a) && is_small(b);
     case Loop::shift_left:
-      if (b.is_uniform() && b.base < 64) return scaled(a, u64{1} << b.base, step.width);
-      break;
+      return b.is_uniform() && b.base < 64;
     case Loop::zero_extend:
     case Loop::sign_extend:
-      if (!small_range(a)) break;
-      [[fallthrough]];
-    case Loop::low_half:
-      return scaled(a, 1, step.width);
+      return is_small(a);
     default:
-      break;
+      return false;
   }
-  return std::nullopt;
 }
 
 std::optional<bool> Arithmetic::affine_order(const Step& step, const Path& path) const {
   if (step.loop != Loop::less_unsigned && step.loop != Loop::less_signed) return std::nullopt;
-  const std::optional<Range> a = small_range(path[step.sources[0]]);
-  const std::optional<Range> b = small_range(path[step.sources[1]]);
-  if (a && b && a->greatest < b->least) return true;
-  if (a && b && a->least >= b->greatest) return false;
+  const Value& a = path[step.sources[0]];
+  const Value& b = path[step.sources[1]];
+  if (!is_small(a) || !is_small(b)) return std::nullopt;
+  if (greatest(a) < b.base) return true;
+  if (a.base >= greatest(b)) return false;
   return std::nullopt;
 }
 
@@ -189,28 +190,28 @@ bool Arithmetic::agrees(const Value& value, const Path& path) {
   return (path.lanes - same).empty();
 }
 
-Value Arithmetic::loop(const Step& step, Path& path) {
-  const Shape shape = shape_of_sources(step, path);
-  if (shape != Shape::varying) {
-    if (std::optional<Value> result = affine_result(step, path)) return std::move(*result);
-  }
-  LoopCall call;
-  gather_sources(step, path, call);
-  if (shape == Shape::uniform) {
-    call.out = warp_[kMaxLoopSources];
-    call.warps = 1;
-    run(step, call);
-    u64 bits = 0;
-    std::memcpy(&bits, call.out, sizeof bits);
-    return Value::uniform(step.width == Width::wide ? bits : static_cast<u32>(bits), step.width);
-  }
+Value Arithmetic::loop_over_lanes(const Step& step, const Path& path, LoopCall& call) {
   Value result = fresh(step.width);
   call.out = result.lanes.data();
   call.warps = path.warps;
   run(step, call);
   if (often_uniform(step, path) && agrees(result, path))
-    return Value::uniform(result.at(path.first_lane()), step.width);
+    result = Value::uniform(result.at(path.first_lane()), step.width);
   return result;
+}
+
+Value Arithmetic::loop(const Step& step, Path& path) {
+  const Shape shape = shape_of_sources(step, path);
+  if (shape != Shape::varying && stays_affine(step, path)) return affine_result(step, path);
+  LoopCall call;
+  gather_sources(step, path, call);
+  if (shape != Shape::uniform) return loop_over_lanes(step, path, call);
+  call.out = warp_[kMaxLoopSources];
+  call.warps = 1;
+  run(step, call);
+  u64 bits = 0;
+  std::memcpy(&bits, call.out, sizeof bits);
+  return Value::uniform(step.width == Width::wide ? bits : static_cast<u32>(bits), step.width);
 }
 
 Value Arithmetic::predicate(const LaneSet& holds, const Path& path) {

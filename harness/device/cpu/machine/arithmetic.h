@@ -39,21 +39,18 @@ class Arithmetic {
   Value predicate(const LaneSet& holds, const Path& path);
   // Whether the value is the same in all the path's lanes.
   bool agrees(const Value& value, const Path& path);
-  // The difference between neighbouring lanes, if it is the same throughout the batch.
-  std::optional<u64> stride_of(const Value& value) const;
+  // Whether its thread_step is the difference between neighbouring lanes throughout the batch.
+  bool is_evenly_spaced(const Value& value) const;
 
  private:
-  struct Range {
-    u64 least;
-    u64 greatest;
-  };
-
   void expand(Value& value);
   LoopSource source(const Value& value, unsigned index);
   void gather_sources(const Step& step, Path& path, LoopCall& call);
   void run(const Step& step, const LoopCall& call) const;
-  std::optional<Range> small_range(const Value& value) const;
-  std::optional<Value> affine_result(const Step& step, const Path& path) const;
+  Value loop_over_lanes(const Step& step, const Path& path, LoopCall& call);
+  u64 greatest(const Value& value) const;
+  bool is_small(const Value& value) const;
+  bool stays_affine(const Step& step, const Path& path) const;
   std::optional<bool> affine_order(const Step& step, const Path& path) const;
   Value thread_index(unsigned axis);
 

@@ -292,7 +292,7 @@ void horner_by_lane(const LoopCall& call, std::size_t warp) {
 }
 
 // Eight independent sums hide the latency of an fma. Returns whether a result may be the wrong NaN.
-template <class F, std::size_t kWarps, bool kUniformAddends>
+template <class F, std::size_t kWarps>
 HWY_INLINE bool horner_by_vector(const LoopCall& call, std::size_t warp) {
   const hn::CappedTag<F, kWarpLanes> tag;
   constexpr std::size_t kStep = hn::MaxLanes(tag);
@@ -307,10 +307,13 @@ HWY_INLINE bool horner_by_vector(const LoopCall& call, std::size_t warp) {
   const LoopSource x = call.sources[1];
   for (u32 term = 2; term < call.source_count; ++term) {
     const LoopSource addend = call.sources[term];
-    for (std::size_t i = 0; i < kVectors; ++i) {
-      sum[i] =
-          hn::MulAdd(sum[i], hn::Load(tag, place(x, i)),
-                     hn::Load(tag, kUniformAddends ? warp_of<F>(addend, 0) : place(addend, i)));
+    if (addend.warp_bytes == 0) {
+      const auto same = hn::Set(tag, *warp_of<F>(addend, 0));
+      for (std::size_t i = 0; i < kVectors; ++i)
+        sum[i] = hn::MulAdd(sum[i], hn::Load(tag, place(x, i)), same);
+    } else {
+      for (std::size_t i = 0; i < kVectors; ++i)
+        sum[i] = hn::MulAdd(sum[i], hn::Load(tag, place(x, i)), hn::Load(tag, place(addend, i)));
     }
   }
   F* const out = reinterpret_cast<F*>(call.out) + warp * kWarpLanes;
@@ -329,17 +332,14 @@ HWY_INLINE bool horner_by_vector(const LoopCall& call, std::size_t warp) {
 
 template <class F>
 void horner(const LoopCall& call) {
-  bool uniform_addends = true;
-  for (u32 term = 2; term < call.source_count; ++term)
-    uniform_addends &= call.sources[term].warp_bytes == 0;
   for (u32 warps = call.warps; warps != 0; warps &= warps - 1) {
     const std::size_t warp = std::countr_zero(warps);
     if constexpr (!HWY_NATIVE_FMA) {
       horner_by_lane<F>(call, warp);
-    } else if (sizeof(F) == 4 && uniform_addends && (warps >> warp & 2) != 0) {
-      horner_by_vector<float, 2, true>(call, warp);
+    } else if (sizeof(F) == 4 && (warps >> warp & 2) != 0) {
+      horner_by_vector<float, 2>(call, warp);
       warps &= warps - 1;
-    } else if (horner_by_vector<F, 1, false>(call, warp)) {
+    } else if (horner_by_vector<F, 1>(call, warp)) {
       horner_by_lane<F>(call, warp);
     }
   }

@@ -106,14 +106,14 @@ std::byte* Memory::locate(const Step& step, u64 address) {
 
 Memory::Strided Memory::find_strided(const Step& step, const Path& path) {
   const Value& operand = path[step.sources[0]];
-  const std::optional<u64> stride = arithmetic_.stride_of(operand);
-  if (!stride || *stride > (1U << 20)) return {};
-  const u64 address = generic_address(step, operand.base + *stride * path.first_lane());
-  if (((address | *stride) & (step.alignment - 1)) != 0) return {};
+  const u64 stride = operand.thread_step;
+  if (!arithmetic_.is_evenly_spaced(operand) || stride > (1U << 20)) return {};
+  const u64 address = generic_address(step, operand.base + stride * path.first_lane());
+  if (((address | stride) & (step.alignment - 1)) != 0) return {};
   const Region* region =
-      find_region(step, address, *stride * (path.last_lane() - path.first_lane()) + step.bytes);
+      find_region(step, address, stride * (path.last_lane() - path.first_lane()) + step.bytes);
   if (region == nullptr) return {};
-  return {region->data + (address - region->address), *stride};
+  return {region->data + (address - region->address), stride};
 }
 
 u64 Memory::local_offset(const Step& step, const Path& path, u64 address) const {
