@@ -18,6 +18,7 @@ make_groups() {
       kind = file
       sub(/\/.*/, "", kind)
       if (match(file, /_(test|bench)\.cpp$/)) kind = kind substr(file, RSTART)
+      if (enumerators) kind = kind "/enumerators"
       if (alone || file ~ /main\.cpp$|\/testing\//) kind = file
       for (n = 0; ; n++) {
         clash = size[kind, n] >= 24
@@ -28,8 +29,9 @@ make_groups() {
       size[kind, n]++
       groups[kind, n] = groups[kind, n] " " file
     }
-    FNR == 1 { place(); file = FILENAME; alone = private = 0; split("", names) }
+    FNR == 1 { place(); file = FILENAME; alone = private = enumerators = 0; split("", names) }
     /HWY_TARGET_INCLUDE/ { alone = 1 }
+    /^using enum / { enumerators = 1 }
     /^namespace \{/ { private = 1; next }
     /^\}  \/\/ namespace$/ { private = 0 }
     private && /^[a-z[A-Z]/ && !/^(TEST|INSTANTIATE|BENCHMARK|template|namespace|using ::)/ {
