@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "reference/functions/functions.h"
+#include "suites/landmarks.h"
 
 namespace ulpgate {
 namespace {
@@ -86,8 +87,10 @@ Case integer_case(const Type& integer, std::string_view suite, const Family& fam
   made.references = {ref::of_rounded_integers(made.references.front())};
   made.cuda->callable = "ulpgate::of_integers<" + made.cuda->callable + ">";
   made.cuda->headers = {"wrappers.cuh"};
-  const double least = integer.format == &kI64 ? -800 : 0;
-  made.inputs = {.typical = std::vector(made.signature.arguments.size(), Interval{least, 800})};
+  const std::size_t arity = made.signature.arguments.size();
+  const Interval doubles{integer.format == &kI64 ? -0x1p53 : 0, 0x1p53};
+  made.inputs = {.typical = std::vector(arity, doubles),
+                 .landmarks = arity == 1 ? landmarks::small_integers : landmarks::integer_pairs};
   return made;
 }
 

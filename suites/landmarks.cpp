@@ -119,6 +119,17 @@ std::vector<Point> integers(const Format& format) {
   return points;
 }
 
+std::vector<Point> small_integers(const Format& format) {
+  std::vector<Point> points;
+  const bool is_signed = format.kind == Format::Kind::signed_integer;
+  for (int k = is_signed ? -749 : 0; k < 750; k += 7) points.push_back({1.0 * k});
+  return points;
+}
+
+std::vector<Point> integer_pairs(const Format& /*format*/) {
+  return {{3, 4}, {-12, 5}, {20, -21}, {0x1p53, 0x1p53}, {0x3p60, 0x4p60}};
+}
+
 std::vector<Point> powers_of_ten(const Format& /*format*/) {
   std::vector<Point> points;
   double power = 1;

@@ -15,6 +15,9 @@ std::vector<Point> radians(const Format& format);
 // Multiples of 1/4, also where they are about to run out.
 std::vector<Point> quarters(const Format& format);
 std::vector<Point> integers(const Format& format);
+// With their neighbours, these are all the integers at which exp and gamma are in range.
+std::vector<Point> small_integers(const Format& format);
+std::vector<Point> integer_pairs(const Format& format);
 std::vector<Point> powers_of_ten(const Format& format);
 std::vector<Point> squares_and_cubes(const Format& format);
 // Ever closer to 1/2, to 1 and to 2, and to their negatives.

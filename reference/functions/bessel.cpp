@@ -202,7 +202,7 @@ Function oscillating(Kind kind, Order order) {
     return s.axis == order.x_index() && (width(s) <= 1 || is_nan(s));
   };
   const auto is_sparse = [=](const Stretch& s) {
-    return s.axis == order.x_index() && !is_nan(s) && width(s) > 0.25 &&
+    return s.axis == order.x_index() && !is_nan(s) && width(s) > kLeastWaveWidth &&
            is_asymptotic(order.of(s), least_magnitude(s), 150);
   };
   // C leaves the sign of the limit at infinity open.

@@ -124,16 +124,19 @@ int lgamma_envelope(mpfr_ptr out, mpfr_srcptr x) {
 
 // Far to the left every value is a pole, and the function is constant.
 Function with_poles(Unary definition, Wave::Form form, Unary envelope, const Format& format) {
-  const auto has_poles = [&format](const Stretch& s) {
-    return highest(s) < 0 && holds_an_integer(s) && !all_multiples(s, format, 0);
+  const auto smooth = [&format](const Stretch& s) {
+    return highest(s) > 0 || !holds_an_integer(s) || all_multiples(s, format, 0);
   };
-  return {
-      .precise = from(definition),
-      .smooth = [=](const Stretch& s) { return !has_poles(s); },
-      .wave = Wave{.form = form,
-                   .angle = Wave::Angle::half_turns,
-                   .a = from(envelope),
-                   .applies = [=](const Stretch& s) { return highest(s) <= -4 && has_poles(s); }}};
+  // Even between two poles, the envelope needs far fewer polynomials than the function.
+  const auto is_reflected = [&format](const Stretch& s) {
+    return highest(s) <= -4 && !all_multiples(s, format, 0);
+  };
+  return {.precise = from(definition),
+          .smooth = smooth,
+          .wave = Wave{.form = form,
+                       .angle = Wave::Angle::half_turns,
+                       .a = from(envelope),
+                       .applies = is_reflected}};
 }
 
 }  // namespace

@@ -37,6 +37,9 @@ inline bool magnitude_below(mpfr_srcptr x, int power_of_two) {
 }
 inline int sign_of(mpfr_srcptr x) { return mpfr_signbit(x) ? -1 : 1; }
 
+// One polynomial follows a sine over a narrower stretch, and is cheaper than a wave.
+inline constexpr double kLeastWaveWidth = 0x1p-6;
+
 inline double lowest(const Stretch& s) { return std::min(s.first[s.axis], s.last[s.axis]); }
 inline double highest(const Stretch& s) { return std::max(s.first[s.axis], s.last[s.axis]); }
 inline double width(const Stretch& s) { return highest(s) - lowest(s); }

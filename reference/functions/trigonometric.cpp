@@ -8,7 +8,7 @@ namespace {
 bool within_a_radian(const Stretch& s) { return width(s) <= 1; }
 
 // Nearer to zero, the values of even a 24-bit format are dense enough for polynomials.
-bool is_sparse(const Stretch& s) { return least_magnitude(s) >= 16 && width(s) > 0.25; }
+bool is_sparse(const Stretch& s) { return least_magnitude(s) >= 16 && width(s) > kLeastWaveWidth; }
 
 int sign_of_cosine(double x) {
   Mp angle(53);
