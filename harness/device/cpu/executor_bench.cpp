@@ -2,8 +2,9 @@
 // sweep.
 #include <benchmark/benchmark.h>
 
-#include <chrono>
+#include <bit>
 #include <cmath>
+#include <ctime>
 #include <numeric>
 #include <string>
 #include <vector>
@@ -28,9 +29,9 @@ std::shared_ptr<const Entry> compile(const std::string& function) {
 
 template <class Work>
 double seconds_for(Work work) {
-  const auto start = std::chrono::steady_clock::now();
+  const std::clock_t start = std::clock();
   work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
 }
 
 // Reports the time per input, and how many times faster that is than one libm call per input.

@@ -120,7 +120,7 @@ class Machine {
   // turn, because the one behind may be spinning until that one has stored something.
   PathPointer take_next() {
     if (steps_ >= kStepsBetweenChecks) {
-      check_limits(ready_.back()->frames.back().current_step().line);
+      check_limits(ready_.back()->frames.back().current_block().steps.back().line);
       wake();
       favoured_ = ++turns_;
     }

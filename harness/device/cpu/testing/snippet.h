@@ -1,6 +1,7 @@
 // Runs a few lines of PTX in a kernel, for tests.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -26,10 +27,12 @@ struct Snippet {
   // The body starts at line 5.
   std::string text() const {
     std::string prologue;
-    for (const std::string x : {"a", "b", "c"}) {
-      prologue += " ld.param.u64 %out, [" + x + "]; add.s64 %out, %out, %w; ld.global.u64 %" + x +
-                  ", [%out];" + " cvt.u32.u64 %" + x + "32, %" + x + "; cvt.u16.u64 %" + x +
-                  "16, %" + x + ";";
+    for (const char name : {'a', 'b', 'c'}) {
+      std::string lines =
+          " ld.param.u64 %out, [X]; add.s64 %out, %out, %w; ld.global.u64 %X, [%out];"
+          " cvt.u32.u64 %X32, %X; cvt.u16.u64 %X16, %X;";
+      std::replace(lines.begin(), lines.end(), 'X', name);
+      prologue += lines;
     }
     return ".version 8.0 .target sm_90 .address_size 64\n" + declarations +
            "\n.entry k(.param .u64 a, .param .u64 b, .param .u64 c, .param .u64 d, .param .u32 n) {"
