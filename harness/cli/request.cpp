@@ -86,8 +86,8 @@ Option mode_option(std::vector<Mode>& modes) {
 }
 
 void add_device_options(Command& command, DeviceOptions& options) {
-  command.add(
-      {"--device", "DEVICE", "auto (the default), cpu, cuda or cuda:N", into(options.device)});
+  command.add({"--device", "DEVICE", "auto (the default), cpu, cuda, cuda:N or cuda:all",
+               into(options.device)});
   command.add({"--nvrtc", "PATH", "The NVRTC library, or its prefix", into(options.nvrtc)});
   command.add({"--arch", "sm_NN", "The architecture; by default the GPU's own, or sm_90 on cpu",
                into(options.architecture)});

@@ -3,25 +3,32 @@
 #include <fmt/core.h>
 
 #include <charconv>
+#include <numeric>
 
 #include "harness/device/cpu_device.h"
 #include "harness/device/cuda/cuda_device.h"
 #include "harness/device/cuda/hardware.h"
+#include "harness/device/team.h"
 
 namespace ulpgate {
 namespace {
 
-int cuda_ordinal(std::string_view selector) {
+std::vector<int> cuda_ordinals(std::string_view selector) {
   constexpr std::string_view kPrefix = "cuda:";
-  if (selector == "cuda") return 0;
+  if (selector == "cuda") return {0};
+  if (selector == "cuda:all") {
+    std::vector<int> all(cuda::gpu_names().size());
+    std::iota(all.begin(), all.end(), 0);
+    return all;
+  }
   if (selector.starts_with(kPrefix)) {
     int ordinal = -1;
     const char* const end = selector.data() + selector.size();
     const char* const rest = std::from_chars(selector.data() + kPrefix.size(), end, ordinal).ptr;
-    if (rest == end && ordinal >= 0) return ordinal;
+    if (rest == end && ordinal >= 0) return {ordinal};
   }
   throw UsageError(
-      fmt::format("unknown device '{}': choose from auto, cpu, cuda, cuda:N", selector));
+      fmt::format("unknown device '{}': choose from auto, cpu, cuda, cuda:N, cuda:all", selector));
 }
 
 // A mistake in the options is the user's to hear about, whatever state the GPU is in.
@@ -94,7 +101,10 @@ std::unique_ptr<Device> open_device(const DeviceOptions& options) {
   check_toolchain_options(options);
   if (options.device == "auto") return open_auto(options);
   if (options.device == "cpu") return open_cpu(options);
-  return open_cuda(cuda_ordinal(options.device), options);
+  std::vector<std::unique_ptr<Device>> gpus;
+  for (const int ordinal : cuda_ordinals(options.device))
+    gpus.push_back(open_cuda(ordinal, options));
+  return gpus.size() == 1 ? std::move(gpus[0]) : make_team(std::move(gpus));
 }
 
 std::vector<DeviceStatus> list_devices(const DeviceOptions& options) {

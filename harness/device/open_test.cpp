@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "harness/device/cuda/testing/test_driver.h"
+#include "harness/run/runner.h"
+#include "harness/run/testing/fixtures.h"
 
 namespace ulpgate {
 namespace {
@@ -92,6 +94,22 @@ TEST_F(Open, ChoosesAmongSeveralGpus) {
   EXPECT_EQ(listing(), "cpu cuda:0* cuda:1");
   EXPECT_THAT(info({.device = "cuda:1"}).name, HasSubstr("double 1"));
   EXPECT_THAT(refusal({.device = "cuda:2"}), HasSubstr("no cuda:2"));
+}
+
+TEST_F(Open, AllGpusOfOneModelShareARun) {
+  const auto run = [&](const std::string& settings) {
+    driver.set(settings);
+    return run_cases(*open_device({.device = "cuda:all"}),
+                     std::array{&fixtures::case_named("math/f32/log")},
+                     {.depth = Depth::exhaustive, .threads = 1, .range = Range{"1", "1.5"}})
+        .cases.at(0);
+  };
+  EXPECT_EQ(run("gpus=2,alike").digest, run("gpus=1").digest);
+  EXPECT_EQ(run("gpus=2,alike").verdict, Verdict::pass);
+  EXPECT_EQ(run("gpus=2,alike,wrong_bit=*,on_gpu=0").verdict, Verdict::fail);
+  EXPECT_EQ(run("gpus=2,alike,wrong_bit=*,on_gpu=1").verdict, Verdict::fail);
+  driver.set("gpus=2");
+  EXPECT_THAT(refusal<UsageError>({.device = "cuda:all"}), HasSubstr("one model"));
 }
 
 TEST_F(Open, AnOlderArchitectureNeedsTheJit) {

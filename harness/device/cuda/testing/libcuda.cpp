@@ -4,10 +4,12 @@
 // results which are read too early are wrong. ULPGATE_TEST_DRIVER holds a comma-separated list:
 //
 //   gpus=N  arch=NN        the GPUs that it reports
+//   alike                  they are all of one model
 //   fail=FUNCTION:CODE     that function returns the error
 //   no_copy                copies to the host do nothing
 //   silent=K  wrong_bit=K  the kernel writes nothing, or its first result has bit 30 flipped
 //   fault=K  hang=K  crash=K   the kernel faults, never ends, or ends the process
+//   on_gpu=N               the settings for kernels apply to that GPU alone
 //   once=FILE              the settings for kernels apply to one launch, which creates FILE
 //
 // K is a glob on kernel names, which never matches the kernel that writes inputs.
@@ -101,6 +103,7 @@ class Ranges {
 Ranges allocations, pinned;
 CUctx_st context;
 std::atomic<bool> initialised;
+int retained_gpu = 0;
 thread_local CUctx_st* current;
 
 std::optional<std::string> setting(const std::string& name) {
@@ -119,6 +122,7 @@ bool afflicts(const char* fault, const CUfunc_st& kernel) {
   const auto pattern = setting(fault);
   if (!pattern || kernel.name == "write_ramps") return false;
   if (fnmatch(pattern->c_str(), kernel.name.c_str(), 0) != 0) return false;
+  if (const auto gpu = setting("on_gpu"); gpu && std::stoi(*gpu) != retained_gpu) return false;
   const auto once = setting("once");
   return !once || close(open(once->c_str(), O_CREAT | O_EXCL, 0600)) == 0;
 }
@@ -261,8 +265,9 @@ Result cuDeviceGet(int* device, int ordinal) {
 
 Result cuDeviceGetName(char* name, int size, int device) {
   require_device(device);
-  return after_init("cuDeviceGetName",
-                    [&] { std::snprintf(name, size, "Test double %d (not a GPU)", device); });
+  return after_init("cuDeviceGetName", [&] {
+    std::snprintf(name, size, "Test double %d (not a GPU)", setting("alike") ? 0 : device);
+  });
 }
 
 Result cuDeviceGetAttribute(int* value, int attribute, int device) {
@@ -280,7 +285,10 @@ Result cuDevicePrimaryCtxSetFlags_v2(int device, unsigned) {
 
 Result cuDevicePrimaryCtxRetain(CUctx_st** retained, int device) {
   require_device(device);
-  return after_init("cuDevicePrimaryCtxRetain", [&] { *retained = &context; });
+  return after_init("cuDevicePrimaryCtxRetain", [&] {
+    *retained = &context;
+    retained_gpu = device;
+  });
 }
 
 Result cuCtxSetCurrent(CUctx_st* chosen) {
