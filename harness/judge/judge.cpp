@@ -149,8 +149,7 @@ void Judge::audit(const Block& block, std::size_t i) {
     }
     throw RunError(fmt::format(
         "the screen and MPFR disagree at ({}): {} steps and at most {} ulp, against {} steps and "
-        "{} "
-        "ulp. This is a fault in ulpgate; --judge mpfr avoids it",
+        "{} ulp. This is a fault in ulpgate; --judge mpfr avoids it",
         fmt::join(inputs, ", "), sifted_->steps[i], sifted_->ulp[i], truth.steps, truth.ulp));
   }
   tally_.rank(bin_, judged);

@@ -25,7 +25,8 @@ double seconds_of(const std::function<void()>& work) {
 }
 
 // One double libm call and one ulp error for each result, with no library call for the ulp.
-double peers_loop(double (*libm)(double), std::uint32_t first, const float* got, std::size_t count) {
+double peers_loop(double (*libm)(double), std::uint32_t first, const float* got,
+                  std::size_t count) {
   double largest = 0;
   for (std::uint32_t i = 0; i < count; ++i) {
     const double exact = libm(std::bit_cast<float>(first + i));
@@ -88,8 +89,9 @@ struct CommandCost {
 CommandCost run_command(std::vector<std::string> words) {
   const std::string cache = ULPGATE_BINARY_DIR "/bench-cache";
   std::filesystem::remove_all(cache);
-  words.insert(words.begin(), {"env", "XDG_CACHE_HOME=" + cache, ULPGATE_BINARY_DIR "/ulpgate",
-                               "run", "--device", "cpu"});
+  const std::string program = ULPGATE_BINARY_DIR "/ulpgate";
+  words.insert(words.begin(),
+               {"env", "XDG_CACHE_HOME=" + cache, program, "run", "--device", "cpu"});
   std::vector<char*> arguments(words.size() + 1);
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
   int status = -1;

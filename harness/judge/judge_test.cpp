@@ -24,14 +24,16 @@ Chunk random_runs(const Case& subject, std::size_t runs, std::size_t length, std
   return chunk;
 }
 
-// Runs that straddle the first argument's special values, where results change their kind.
+// Runs that straddle an argument's special values, where results change their kind.
 void add_runs_through_specials(const Case& subject, std::size_t length, Chunk& chunk) {
   const Sampler sampler(subject, std::nullopt);
-  const Format& format = *sampler.formats()[0];
+  const std::size_t axis = subject.inputs.limits.size();  // The first that may take any value.
+  if (axis == sampler.formats().size()) return;
+  const Format& format = *sampler.formats()[axis];
   Random random(1);
-  for (const Bits special : sampler.specials(0)) {
-    Run run{sampler.draw(random), 0, 1, std::min<Bits>(length, format.mask())};
-    run.first[0] =
+  for (const Bits special : sampler.specials(axis)) {
+    Run run{sampler.draw(random), axis, 1, std::min<Bits>(length, format.mask())};
+    run.first[axis] =
         std::min(special - std::min<Bits>(special, length / 2), format.mask() - run.count);
     chunk.add(run);
   }

@@ -47,6 +47,23 @@ TEST(FullSweep, SinfEqualsAV100) {
   EXPECT_EQ(record.worst.value().inputs[0], "0x1.8f5c76p+21");
 }
 
+// Gladman, Innocente, Mather, Ozaki and Zimmermann, "Accuracy of Mathematical Functions in Single,
+// Double, Double Extended, and Quadruple Precision": a T4's maxima, rounded up to three digits.
+TEST(FullSweep, FunctionsWithoutTheSfuReachTheirPublishedMaxima) {
+  for (const auto& [name, published] : {std::pair{"cos", 1.52},
+                                        {"cospi", 0.966},
+                                        {"log10", 2.09},
+                                        {"log1p", 0.887},
+                                        {"log2", 0.919},
+                                        {"sinpi", 0.967}}) {
+    const CaseRecord record =
+        run_one(case_named(std::string("math/f32/") + name), {.depth = Depth::exhaustive});
+    EXPECT_FALSE(record.nominal_sfu) << name;
+    EXPECT_LE(record.max_ulp, published) << name;
+    EXPECT_GT(record.max_ulp, published - (published < 1 ? 0.001 : 0.01)) << name;
+  }
+}
+
 TEST(Runner, ThreadsAndShardsChangeNothing) {
   Case failing = case_named("math/f32/atanh");
   failing.cuda->bound = {{{.steps = 1}}};

@@ -35,8 +35,7 @@ TEST(Ball, HoldsTheTrueValue) {
 
 TEST(Ball, KeepsItsErrorThroughTotalCancellation) {
   const Ball third = Ball(1.0, 64) / 3;
-  const Ball copy = third;
-  const Ball sum = (third - copy) + Ball(0x1p-60, 64);
+  const Ball sum = (third - Ball(1.0, 64) / 3) + Ball(0x1p-60, 64);
   EXPECT_GT(sum.error(), 0x1p-7);
   EXPECT_EQ((Ball(3.0, 64) - 3).error(), 0);
 }

@@ -58,7 +58,7 @@ std::optional<Glance> glance(const Enclosure& exact, const std::byte* bytes, std
   }
   const double least_binade = std::bit_cast<float>((least - 3) & 0x7f800000);
   const double radius = (exact.absolute / least_binade + 2 * exact.relative) * 0x1p52 + 1;
-  const double ulp = (farthest - kStep / 2 + radius) / kStep;
+  const double ulp = (farthest - kStep * 0.5 + radius) / kStep;
   const bool certain = least_fraction > radius && kStep - greatest_fraction > radius;
   if (!certain || (farthest >> kFractionBits > tolerance.steps && ulp > tolerance.ulp)) {
     return std::nullopt;

@@ -55,13 +55,9 @@ void Screen::start(const Run& segment) {
   method_ = Method::fitted;
   pieces_.assign(1, {.end = segment.count});
 
-  if (function_.bits) {
-    method_ = Method::bits;
-    pieces_[0].kind = Piece::Kind::enclosed;
-  } else if (!are_doubles(arguments_, segment)) {
-    return;
-  } else if (function_.exact) {
-    method_ = Method::exact;
+  if (!function_.bits && !are_doubles(arguments_, segment)) return;
+  if (function_.bits || function_.exact) {
+    method_ = function_.bits ? Method::bits : Method::exact;
     pieces_[0].kind = Piece::Kind::enclosed;
   } else if (spacing_ == 0) {  // NaNs or flushed values, which no reference tells apart.
     pieces_[0].kind = Piece::Kind::flat;

@@ -11,11 +11,7 @@ import mpmath as mp
 
 
 def erfcx(x):
-    return (
-        mp.hyperu(0.5, 0.5, x * x) / mp.sqrt(mp.pi)
-        if x > 1e4
-        else mp.exp(x * x) * mp.erfc(x)
-    )
+    return mp.hyperu(0.5, 0.5, x * x) / mp.sqrt(mp.pi) if x > 1e4 else mp.exp(x * x) * mp.erfc(x)
 
 
 def erfcinv(y):
@@ -31,17 +27,12 @@ def rows():
         return [generator.uniform(low, high) for _ in range(count)]
 
     def sized(least, greatest, count=6):
-        return [
-            math.ldexp(x, generator.randint(least, greatest))
-            for x in within(1, 2, count)
-        ]
+        return [math.ldexp(x, generator.randint(least, greatest)) for x in within(1, 2, count)]
 
     def signed(values):
         return [generator.choice([x, -x]) for x in values]
 
-    small = signed(
-        sized(-140, -2, 10) + [2.0**-65, 2.0**-67, 2.0**-131, 2.0**-133, 5e-324]
-    )
+    small = signed(sized(-140, -2, 10) + [2.0**-65, 2.0**-67, 2.0**-131, 2.0**-133, 5e-324])
     below_one = [1 - x for x in sized(-53, -3)]
     tails = sized(-1074, -3, 12) + [5e-324]
     bessel = small + within(-64, 64) + within(-715, 715, 4)
@@ -83,7 +74,5 @@ def cut(function, arguments):
 
 lines = [f"# Written by {Path(__file__).name} with mpmath {mp.__version__}."]
 for name, function, arguments in rows():
-    lines.append(
-        "\t".join([name, cut(function, arguments), *map(float.hex, arguments)])
-    )
+    lines.append("\t".join([name, cut(function, arguments), *map(float.hex, arguments)]))
 Path(__file__).with_name("mpmath_values.tsv").write_text("\n".join(lines) + "\n")

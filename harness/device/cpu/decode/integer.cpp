@@ -12,10 +12,10 @@ constexpr std::string_view kPackable = "u16 u32 u64 s16 s32 s64 u16x2 s16x2 u8x4
 
 // For parts of at most 32 bits, as numbers.
 template <class Function>
-Ref on_numbers(Instruction& in, const Type& type, std::vector<Ref> sources, bool saturating,
+Ref on_numbers(Instruction& in, const Type& type, const std::vector<Ref>& sources, bool saturating,
                Function function) {
   return in.scalar(
-      Width::narrow, std::move(sources),
+      Width::narrow, sources,
       on_each_part(type, [=, bits = type.part_bits(), sign = type.is_signed()](u64 a, u64 b, u64) {
         const s64 result = function(extend(a, bits, sign), extend(b, bits, sign));
         return saturating ? clamp_to(result, bits, sign) : result;

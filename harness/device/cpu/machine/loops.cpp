@@ -143,16 +143,16 @@ HWY_INLINE double first_nan() { return std::bit_cast<double>(u64{0xfff8} << 48);
 
 template <class... Rest>
 HWY_INLINE double first_nan(double a, Rest... rest) {
-  return a != a ? a : first_nan(rest...);
+  return std::isnan(a) ? a : first_nan(rest...);
 }
 
 template <class F, class... Operands>
 HWY_INLINE F settle(F result, Operands... operands) {
   if constexpr (sizeof(F) == 4) {
-    return result != result ? std::bit_cast<F>(0x7fffffff) : result;
+    return std::isnan(result) ? std::bit_cast<F>(0x7fffffff) : result;
   } else {
-    return result != result ? std::bit_cast<F>(bits_of(first_nan(operands...)) | u64{1} << 51)
-                            : result;
+    return std::isnan(result) ? std::bit_cast<F>(bits_of(first_nan(operands...)) | u64{1} << 51)
+                              : result;
   }
 }
 
@@ -217,7 +217,7 @@ template <class F, bool kMax>
 HWY_INLINE F float_extreme(F a, F b) {
   const F tie = std::bit_cast<F>(kMax ? bits_of(a) & bits_of(b) : bits_of(a) | bits_of(b));
   const F ordered = (kMax ? a > b : a < b) ? a : b;
-  const F number = b != b ? a : ordered;
+  const F number = std::isnan(b) ? a : ordered;
   return settle(a == b ? tie : number, a);
 }
 
@@ -236,13 +236,13 @@ template <class Integer, class F>
 HWY_INLINE Integer to_integer(F a) {
   using Limits = std::numeric_limits<Integer>;
   constexpr auto kLow = static_cast<F>(Limits::min());
-  constexpr F kPastHigh = static_cast<F>(Limits::max() / 2 + 1) * 2;
+  constexpr F kPastHigh = static_cast<F>(Integer{1} << (Limits::digits - 1)) * 2;
   constexpr auto kForNan =
       static_cast<Integer>(sizeof(F) == 8 || sizeof(Integer) == 8 ? kSign<Integer> : 0);
   const F above = a > kLow ? a : kLow;
   const auto inside = static_cast<Integer>(above < kPastHigh ? above : F{0});
   const Integer clamped = a >= kPastHigh ? Limits::max() : inside;
-  return a != a ? kForNan : clamped;
+  return std::isnan(a) ? kForNan : clamped;
 }
 
 // Flush to zero.
@@ -334,12 +334,10 @@ template <class F>
 void horner(const LoopCall& call) {
   for (u32 warps = call.warps; warps != 0; warps &= warps - 1) {
     const std::size_t warp = std::countr_zero(warps);
-    if constexpr (!HWY_NATIVE_FMA) {
-      horner_by_lane<F>(call, warp);
-    } else if (sizeof(F) == 4 && (warps >> warp & 2) != 0) {
+    if (HWY_NATIVE_FMA && sizeof(F) == 4 && (warps >> warp & 2) != 0) {
       horner_by_vector<float, 2>(call, warp);
       warps &= warps - 1;
-    } else if (horner_by_vector<F, 1>(call, warp)) {
+    } else if (!HWY_NATIVE_FMA || horner_by_vector<F, 1>(call, warp)) {
       horner_by_lane<F>(call, warp);
     }
   }
