@@ -63,6 +63,7 @@ struct InputHints {
   std::vector<Interval> limits;
   // If there are any, the case runs on these alone, at every depth.
   std::vector<Values> only;
+  bool always_literal = false;  // Those are then compile-time constants in every mode.
 };
 
 struct Case {
