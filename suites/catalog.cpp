@@ -74,7 +74,12 @@ std::size_t distance(std::string_view selector, const Case& candidate) {
 const std::vector<Case>& catalog() {
   static const std::vector<Case> all = [] {
     std::vector<Case> cases;
+    add_fast_suite(cases);
+    add_integer_suite(cases);
+    add_ptx_suite(cases);
+    add_rounded_suite(cases);
     add_math_suite(cases);
+    add_math_mode_bounds(cases);
     add_regression_suite(cases);
     std::ranges::sort(cases, {}, &Case::id);
     return cases;
@@ -85,7 +90,9 @@ const std::vector<Case>& catalog() {
 bool matches(std::string_view selector, const Case& candidate) {
   if (selector.ends_with('/')) selector.remove_suffix(1);
   if (selector.empty()) return false;
-  if (candidate.cuda && spelling(*candidate.cuda) == selector) return true;
+  // A regression only borrows its callable.
+  const bool owns_callable = candidate.cuda && candidate.guards_against.empty();
+  if (owns_callable && spelling(*candidate.cuda) == selector) return true;
   // A star crosses slashes, and a pattern that fits the leading components fits the id.
   return fnmatch(std::string(selector).c_str(), candidate.id.c_str(), FNM_LEADING_DIR) == 0;
 }

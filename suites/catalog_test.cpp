@@ -42,8 +42,7 @@ TEST(Catalog, EveryCaseIsComplete) {
     EXPECT_EQ(std::ranges::count(each.id, '/'), 2);
     EXPECT_EQ(each.references.size(), each.signature.result_formats().size());
     for (const Function& reference : each.references) {
-      EXPECT_TRUE(reference.precise);
-      EXPECT_TRUE(reference.smooth || reference.exact);
+      EXPECT_TRUE(reference.bits || (reference.precise && (reference.smooth || reference.exact)));
     }
     ASSERT_TRUE(each.cuda);
     for (const Clause& clause : each.cuda->bound) EXPECT_FALSE(clause.source.empty());

@@ -105,6 +105,35 @@ Bound repeated_multiplication(const Format& format) {
       "ours: |n| - 1 multiplications and a reciprocal, each correctly rounded")};
 }
 
+Bound unfused(const Format& format) {
+  if (&format != &kF32) return steps(0);
+  Clause flushing = by_formula(
+      "0 steps, but unspecified for a subnormal x y",
+      [](const Point& at) { return Tolerance{.any_result = std::abs(at[0] * at[1]) < 0x1p-126}; },
+      std::string(kGuide));
+  flushing.modes = {Mode::ftz, Mode::fast_math};
+  return {flushing, clause({})};
+}
+
+// Fusing saves the product's rounding, and the sum is then rounded: u |x y| + u (|x y| + |z|).
+Bound fused_unless_forbidden(const Format& format) {
+  const auto tolerance = [u = std::ldexp(1.0, -format.precision),
+                          least = to_double(format, format.least_normal()),
+                          largest = to_double(format, format.largest_finite())](const Point& at) {
+    const double product = std::abs(at[0] * at[1]);
+    const double size = 2 * product + std::abs(at[2]);
+    if (!std::isfinite(at[0]) || !std::isfinite(at[1]) || std::isnan(at[2])) return Tolerance{};
+    if (product < least / u || size > largest) return Tolerance{.any_result = true};
+    return Tolerance{.steps = 1, .absolute = size * u * (1 + 4 * u)};
+  };
+  Clause forbidden = clause({});
+  forbidden.modes = {Mode::no_fma};
+  return {forbidden, by_formula(fmt::format("1 step or absolute 2^-{} (2 |x y| + |z|); unspecified "
+                                            "near overflow and where x y nears underflow",
+                                            format.precision),
+                                tolerance, "ours: the compiler may fuse the product into the sum")};
+}
+
 // Scaling and squaring four coordinates and adding them costs 6 u, which the root halves. The root
 // or reciprocal root adds at most 2.5 ulp, and undoing the scaling 0.5.
 Bound norm_of_four() {

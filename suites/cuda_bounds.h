@@ -32,4 +32,8 @@ Bound yn_f64();
 Bound repeated_multiplication(const Format& format);
 Bound norm_of_four();
 
+// For x * y + z against its unfused value: where it must not be fused, and where it may be.
+Bound unfused(const Format& format);
+Bound fused_unless_forbidden(const Format& format);
+
 }  // namespace ulpgate

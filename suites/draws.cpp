@@ -71,6 +71,12 @@ Point angle(Random& random, const Format& format) {
   return {steps_from(random, format, std::ceil(x) * (std::numbers::pi / 2))};
 }
 
+Point modest_angle(Random& random, const Format& format) {
+  const double quarter_turns = random.uniform(-200, 200);
+  if (random.below(2) == 0) return {quarter_turns * (std::numbers::pi / 2)};
+  return {steps_from(random, format, std::trunc(quarter_turns) * (std::numbers::pi / 2))};
+}
+
 Point near_half(Random& random, const Format& format) {
   return {steps_from(random, format, std::trunc(of_size(random, -1, format.precision + 1)) / 2)};
 }

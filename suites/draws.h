@@ -10,6 +10,8 @@ namespace ulpgate::draws {
 Point near_unit(Random& random, const Format& format);
 // Close to a multiple of pi/2, or anywhere below 2^34, where implementations change method.
 Point angle(Random& random, const Format& format);
+// The same within 100 pi, where the approximate instructions have a bound.
+Point modest_angle(Random& random, const Format& format);
 // Close to a multiple of 1/2, at every size that has a fraction.
 Point near_half(Random& random, const Format& format);
 // Close to a pole of gamma, or to 1 or 2.

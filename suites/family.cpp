@@ -17,17 +17,6 @@ std::vector<Type> types_of(std::span<const Type* const> places, const Type& real
   return types;
 }
 
-// Equal neighbours are written once: (f32, f32) is "f32", and (f32, i32) is "f32_i32".
-std::string id_of(std::string_view suite, const Signature& signature, std::string_view name) {
-  std::string id(suite);
-  std::string_view previous;
-  for (const Type& type : signature.arguments) {
-    if (type.name != previous) id.append(previous.empty() ? "/" : "_").append(type.name);
-    previous = type.name;
-  }
-  return id.append("/").append(name);
-}
-
 Binding cuda_binding(const Family& family, std::string_view suffix, const Bound& bound) {
   Binding binding{
       .callable = std::string(family.cuda), .bound = bound, .least_toolkit = family.least_toolkit};
@@ -95,6 +84,16 @@ Case integer_case(const Type& integer, std::string_view suite, const Family& fam
 }
 
 }  // namespace
+
+std::string id_of(std::string_view suite, const Signature& signature, std::string_view name) {
+  std::string id(suite);
+  std::string_view previous;
+  for (const Type& type : signature.arguments) {
+    if (type.name != previous) id.append(previous.empty() ? "/" : "_").append(type.name);
+    previous = type.name;
+  }
+  return id.append("/").append(name);
+}
 
 void add_family(std::vector<Case>& cases, std::string_view suite, const Family& family) {
   if (!family.f32.empty()) cases.push_back(case_in(kFloat, suite, family));

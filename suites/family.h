@@ -61,6 +61,9 @@ struct Family {
   Point (*draw)(Random& random, const Format& format) = nullptr;
 };
 
+// Equal neighbours are written once: (f32, f32) is "f32", and (f32, i32) is "f32_i32".
+std::string id_of(std::string_view suite, const Signature& signature, std::string_view name);
+
 void add_family(std::vector<Case>& cases, std::string_view suite, const Family& family);
 
 }  // namespace ulpgate

@@ -3,6 +3,7 @@
 #include "reference/functions/functions.h"
 #include "suites/cuda_bounds.h"
 #include "suites/draws.h"
+#include "suites/hard_roundings.h"
 #include "suites/landmarks.h"
 #include "suites/suites.h"
 
@@ -115,7 +116,8 @@ void add_hyperbolic(Cases& cases) {
 
 void add_roots(Cases& cases) {
   add(cases, {.name = "sqrt", .reference = ref::sqrt, .f32 = steps(0), .f64 = steps(0),
-              .of_integers = true, .typical = {{1, 4}}, .landmarks = landmarks::squares_and_cubes});
+              .of_integers = true, .typical = {{1, 4}},
+              .landmarks = landmarks::squares_and_cubes, .draw = hard_roundings::square_root});
   add(cases, {.name = "rsqrt", .reference = ref::rsqrt, .f32 = steps(2), .f64 = steps(1),
               .typical = {{1, 4}}, .landmarks = landmarks::squares_and_cubes});
   add(cases, {.name = "cbrt", .reference = ref::cbrt, .f32 = steps(1), .f64 = steps(1),

@@ -1,7 +1,9 @@
 // The math suite's operations that have one right result.
 #include "reference/functions/functions.h"
+#include "reference/functions/instructions.h"
 #include "suites/cuda_bounds.h"
 #include "suites/draws.h"
+#include "suites/hard_roundings.h"
 #include "suites/landmarks.h"
 #include "suites/math.h"
 
@@ -96,24 +98,29 @@ void add_manipulations(Cases& cases) {
 void add_arithmetic(Cases& cases) {
   add(cases, {.name = "add", .shape = kBinary, .reference = ref::add,
               .cuda = "ulpgate::add", .f32 = steps(0), .f64 = steps(0),
-              .typical = {{-2, 2}, {-2, 2}}, .draw = draws::nearly_equal});
+              .typical = {{-2, 2}, {-2, 2}}, .draw = hard_roundings::sum});
   add(cases, {.name = "sub", .shape = kBinary, .reference = ref::subtract,
               .cuda = "ulpgate::subtract", .f32 = steps(0), .f64 = steps(0),
-              .typical = {{-2, 2}, {-2, 2}}, .draw = draws::nearly_equal});
+              .typical = {{-2, 2}, {-2, 2}}, .draw = hard_roundings::sum});
   add(cases, {.name = "mul", .shape = kBinary, .reference = ref::multiply,
               .cuda = "ulpgate::multiply", .f32 = steps(0), .f64 = steps(0),
-              .typical = {{-2, 2}, {-2, 2}}, .draw = draws::extreme_product});
+              .typical = {{-2, 2}, {-2, 2}}, .draw = hard_roundings::product});
   add(cases, {.name = "div", .shape = kBinary, .reference = ref::divide,
               .cuda = "ulpgate::divide", .f32 = steps(0), .f64 = steps(0),
-              .typical = {{-2, 2}, {-2, 2}}, .draw = draws::extreme_quotient});
+              .typical = {{-2, 2}, {-2, 2}}, .draw = hard_roundings::quotient});
   add(cases, {.name = "fdivide", .shape = kBinary, .reference = ref::divide, .f32 = steps(0),
-              .typical = {{1, 2}, {1, 2}}, .draw = draws::extreme_quotient});
+              .typical = {{1, 2}, {1, 2}}, .draw = hard_roundings::quotient});
   add(cases, {.name = "rcp", .reference = ref::reciprocal, .cuda = "ulpgate::reciprocal",
-              .f32 = steps(0), .f64 = steps(0), .typical = {{1, 2}}});
+              .f32 = steps(0), .f64 = steps(0), .typical = {{1, 2}},
+              .draw = hard_roundings::reciprocal});
   add(cases, {.name = "neg", .reference = ref::negate, .cuda = "ulpgate::negate",
               .f32 = steps(0, kIeee), .f64 = steps(0, kIeee)});
   add(cases, {.name = "fma", .shape = kTernary, .reference = ref::fma,
               .f32 = steps(0), .f64 = steps(0),
+              .typical = {{-2, 2}, {-2, 2}, {-2, 2}}, .draw = hard_roundings::fused});
+  add(cases, {.name = "mul_add", .shape = kTernary, .reference = ref::unfused_multiply_add,
+              .cuda = "ulpgate::mul_add",
+              .f32 = fused_unless_forbidden(kF32), .f64 = fused_unless_forbidden(kF64),
               .typical = {{-2, 2}, {-2, 2}, {-2, 2}}, .draw = draws::cancelling_addend});
 }
 

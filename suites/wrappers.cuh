@@ -17,6 +17,15 @@ template <class T> __device__ bool less_equal(T x, T y) { return x <= y; }
 template <class T> __device__ bool greater(T x, T y) { return x > y; }
 template <class T> __device__ bool greater_equal(T x, T y) { return x >= y; }
 
+// The compiler may fuse the first, and must not fuse the others.
+template <class T> __device__ T mul_add(T x, T y, T z) { return x * y + z; }
+__device__ inline float mul_add_rn(float x, float y, float z) {
+  return __fadd_rn(__fmul_rn(x, y), z);
+}
+__device__ inline double mul_add_rn(double x, double y, double z) {
+  return __dadd_rn(__dmul_rn(x, y), z);
+}
+
 // As Numba has them.
 template <class T> __device__ T degrees(T x) { return x * T(57.29577951308232); }
 template <class T> __device__ T radians(T x) { return x * T(0.017453292519943295); }

@@ -19,11 +19,8 @@ struct Settings {
   Outputs outputs;
 };
 
-// A CUDA name selects a function's regression cases too; here it means the function's own case.
 const Case& only_case(const std::string& id) {
-  std::vector<const Case*> cases = select(catalog(), std::span(&id, 1));
-  const auto is_regression = [](const Case* found) { return !found->guards_against.empty(); };
-  if (!std::ranges::all_of(cases, is_regression)) std::erase_if(cases, is_regression);
+  const std::vector<const Case*> cases = select(catalog(), std::span(&id, 1));
   if (cases.size() > 1) {
     throw UsageError(fmt::format("'{}' selects {} cases, and eval takes one, such as {} or {}", id,
                                  cases.size(), cases[0]->id, cases[1]->id));

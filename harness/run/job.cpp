@@ -42,8 +42,9 @@ Bits range_end(const Format& format, const std::string& text, Rounding inward) {
 Plan make_plan(const Case& subject, Mode mode, const RunOptions& options) {
   std::optional<std::vector<Values>> listed;
   if (options.listed_inputs) listed = options.listed_inputs(subject);
-  if (mode == Mode::literal && !listed) listed = default_literals(subject);
-  if (mode == Mode::literal && listed->size() > kMostLiterals) {
+  const bool literal = takes_literals(subject, mode);
+  if (literal && !listed) listed = default_literals(subject);
+  if (literal && listed->size() > kMostLiterals) {
     throw UsageError(
         fmt::format("mode literal takes at most {} inputs, not {}", kMostLiterals, listed->size()));
   }

@@ -119,7 +119,14 @@ class KernelWriter {
 
 std::vector<Values> default_literals(const Case& subject) {
   if (!subject.inputs.only.empty()) return subject.inputs.only;
-  return special_combinations(subject.signature, kDefaultLiterals);
+  std::vector<Values> inputs = special_combinations(subject.signature, kDefaultLiterals);
+  const Sampler sampler(subject, std::nullopt);
+  std::erase_if(inputs, [&](const Values& values) { return !sampler.admits(values); });
+  return inputs;
+}
+
+bool takes_literals(const Case& subject, Mode mode) {
+  return mode == Mode::literal || subject.inputs.always_literal;
 }
 
 std::string kernel_name(const Case& subject) {
@@ -158,7 +165,8 @@ Source kernel_source(std::span<const Case* const> cases, Mode mode,
   for (const std::string& header : includes) text += fmt::format("#include \"{}\"\n", header);
   for (const Case* subject : cases) {
     KernelWriter writer(*subject, user ? user->symbol : subject->cuda.value().callable);
-    text += mode == Mode::literal ? writer.with_literals(literals(*subject)) : writer.loading();
+    text += takes_literals(*subject, mode) ? writer.with_literals(literals(*subject))
+                                           : writer.loading();
   }
   return source;
 }

@@ -22,6 +22,7 @@ struct UserCode {
 // others.
 using Literals = std::function<std::vector<Values>(const Case&)>;
 std::vector<Values> default_literals(const Case& subject);
+bool takes_literals(const Case& subject, Mode mode);
 
 std::string kernel_name(const Case& subject);
 

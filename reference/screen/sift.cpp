@@ -152,7 +152,9 @@ void sift_as(const ResultRules& rules, const Enclosure& exact, const Decoded& go
       steps_known = every(steps_known, any(same_sign, steps > zero));
     }
 
-    Vector ulp = (hn::Abs((g - y) - y_low) + y_radius) * all(1 + 0x1p-50);
+    // MPFR's guard bits may not reach `low`, and its error is then the larger.
+    const Vector unseen = hn::IfThenZeroElse(low == zero, all(0x1p-36));
+    Vector ulp = (hn::Abs((g - y) - y_low) + y_radius + unseen) * all(1 + 0x1p-50);
     const Vector allowed =
         hn::Max(hn::Max(all(tolerance.ulp), in_ulp(all(tolerance.absolute * frame.unit))),
                 all(tolerance.relative * (1 - 0x1p-50)) * (y - y_radius));

@@ -1,0 +1,28 @@
+// The references of single instructions, where they differ from the plain operation's.
+#pragma once
+
+#include "reference/function.h"
+
+namespace ulpgate::ref {
+
+// For rounding downward, under which terms that cancel give -0.
+Function add_downward();
+Function subtract_downward();
+Function fma_downward();
+
+// x * y + z, with the product rounded to the format first.
+Function unfused_multiply_add(const Format& format);
+
+// Clamped to [+0, 1], with +0 for NaN. `operation` is an exact one.
+Function saturated(Function operation);
+Function saturate();
+
+// These order -0 below +0.
+Function minimum_number();
+Function maximum_number();
+
+// x / y, except that the reciprocal of a y beyond 2^126 is zero.
+Function divide_by_flushed_reciprocal();
+inline constexpr double kGreatestInvertible = 0x1p126;
+
+}  // namespace ulpgate::ref
