@@ -45,6 +45,7 @@ void keys(Witness& witness, auto key) {
   key("wrong_special", witness.wrong_special);
   key("bound", witness.bound);
   key("source", witness.source);
+  key("lanes", witness.lanes);
 }
 
 void keys(Allowance& allowance, auto key) {

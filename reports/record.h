@@ -14,6 +14,9 @@ enum class Verdict : std::uint8_t { pass, fail, xfail, xpass, inconclusive, skip
 std::string_view name_of(Verdict verdict);
 Verdict parse_verdict(std::string_view name);  // Throws UsageError.
 
+// Rows of cells: a heading, then a row for each thread.
+using LaneTable = std::vector<std::vector<std::string>>;
+
 // One judged input. Values are in exact_text form, one for each scalar.
 struct Witness {
   std::vector<std::string> inputs;
@@ -28,6 +31,7 @@ struct Witness {
   std::string wrong_special;
   std::string bound;  // The clause that applies to this input.
   std::string source;
+  std::optional<LaneTable> lanes;  // Where the input is the key of a block of threads.
 };
 
 // The order that picks `worst`: failures first, then the largest error, then the lowest index.

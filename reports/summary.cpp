@@ -35,6 +35,21 @@ std::string value_fields(std::string_view name, const std::vector<std::string>& 
   return text;
 }
 
+std::string lane_rows(const LaneTable& table) {
+  std::vector<std::size_t> widths;
+  for (const std::vector<std::string>& row : table) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string text;
+  for (const std::vector<std::string>& row : table) {
+    std::string line;
+    for (std::size_t i = 0; i < row.size(); ++i) line += fmt::format("  {:>{}}", row[i], widths[i]);
+    text += line.erase(line.find_last_not_of(' ') + 1) + "\n";
+  }
+  return text;
+}
+
 void append_if(std::string& text, std::string_view before, const std::string& value) {
   if (!value.empty()) text.append(before).append(value);
 }
@@ -124,9 +139,10 @@ std::string describe_outcome(const CaseRecord& record) {
 
 std::string describe_witness(const Environment& environment, const CaseRecord& record,
                              const Witness& witness) {
-  std::string text = value_fields("input", witness.inputs, record.argument_formats) +
-                     value_fields("got", witness.got, record.result_formats) +
-                     value_fields("want", witness.want, record.result_formats);
+  std::string text =
+      value_fields(witness.lanes ? "block" : "input", witness.inputs, record.argument_formats) +
+      value_fields("got", witness.got, record.result_formats) +
+      value_fields("want", witness.want, record.result_formats);
   text += field("error", witness.wrong_special.empty()
                              ? fmt::format("{}, {} ulp", count_text(witness.steps, "step"),
                                            ulp_text(witness.ulp))
@@ -134,6 +150,7 @@ std::string describe_witness(const Environment& environment, const CaseRecord& r
   const bool has_clause = !witness.bound.empty();
   text += field("bound", has_clause ? witness.bound : record.bound);
   text += field("source", has_clause ? witness.source : record.source);
+  if (witness.lanes) text += lane_rows(*witness.lanes);
   return text + field("replay", replay_command(environment, record, witness));
 }
 

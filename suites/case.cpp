@@ -1,5 +1,7 @@
 #include "suites/case.h"
 
+#include "suites/group.h"
+
 namespace ulpgate {
 namespace {
 
@@ -21,7 +23,12 @@ std::vector<const Format*> Signature::argument_formats() const { return scalar_f
 std::vector<const Format*> Signature::result_formats() const { return scalar_formats(results); }
 
 std::string to_string(const Signature& signature) {
-  return "(" + type_list(signature.arguments) + ") -> " + type_list(signature.results);
+  return "(" + type_list(signature.arguments) + ") -> " +
+         (signature.results.empty() ? "void" : type_list(signature.results));
+}
+
+const Signature& callable_signature(const Case& subject) {
+  return subject.group ? subject.group->call : subject.signature;
 }
 
 }  // namespace ulpgate

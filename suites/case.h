@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -66,6 +67,10 @@ struct InputHints {
   bool always_literal = false;  // Those are then compile-time constants in every mode.
 };
 
+using BlockShape = std::array<unsigned, 3>;
+constexpr unsigned threads_in(const BlockShape& shape) { return shape[0] * shape[1] * shape[2]; }
+struct Group;
+
 struct Case {
   std::string id;
   Signature signature;
@@ -75,10 +80,14 @@ struct Case {
   std::optional<Binding> opencl;
   InputHints inputs;
   std::string guards_against;  // For a regression: the fault.
+  // If set, the case runs whole blocks, as group.h describes, and has no references.
+  std::shared_ptr<const Group> group;
 
   const std::optional<Binding>& binding(Language language) const {
     return language == Language::cuda ? cuda : opencl;
   }
 };
+// What `list` shows and --impl must match. A group's differs from the case's own.
+const Signature& callable_signature(const Case& subject);
 
 }  // namespace ulpgate

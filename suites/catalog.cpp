@@ -80,6 +80,8 @@ const std::vector<Case>& catalog() {
     add_rounded_suite(cases);
     add_math_suite(cases);
     add_math_mode_bounds(cases);
+    add_warp_suite(cases);
+    add_reinterpret_suite(cases);
     add_regression_suite(cases);
     std::ranges::sort(cases, {}, &Case::id);
     return cases;

@@ -40,7 +40,7 @@ TEST(Catalog, EveryCaseIsComplete) {
   for (const Case& each : catalog()) {
     SCOPED_TRACE(each.id);
     EXPECT_EQ(std::ranges::count(each.id, '/'), 2);
-    EXPECT_EQ(each.references.size(), each.signature.result_formats().size());
+    EXPECT_EQ(each.references.size(), each.group ? 0 : each.signature.result_formats().size());
     for (const Function& reference : each.references) {
       EXPECT_TRUE(reference.bits || (reference.precise && (reference.smooth || reference.exact)));
     }

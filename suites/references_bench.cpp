@@ -55,7 +55,7 @@ BENCHMARK(declare_math_suite)->Unit(benchmark::kMicrosecond);
 
 [[maybe_unused]] const bool kRegistered = [] {
   for (const Case& each : catalog()) {
-    if (!each.inputs.only.empty() || each.references[0].bits) continue;
+    if (!each.inputs.only.empty() || each.group || each.references[0].bits) continue;
     benchmark::RegisterBenchmark(each.id.c_str(), reference_cost, &each)->Iterations(1);
   }
   return true;

@@ -13,6 +13,8 @@ void add_ptx_suite(std::vector<Case>& cases);
 void add_rounded_suite(std::vector<Case>& cases);
 void add_math_suite(std::vector<Case>& cases);
 void add_math_mode_bounds(std::vector<Case>& cases);  // To the math suite's cases.
+void add_warp_suite(std::vector<Case>& cases);
+void add_reinterpret_suite(std::vector<Case>& cases);
 void add_regression_suite(std::vector<Case>& cases);
 
 }  // namespace ulpgate

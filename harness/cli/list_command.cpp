@@ -40,8 +40,8 @@ std::vector<Entry> entries(const Settings& settings) {
     for (const Mode mode : settings.modes.empty() ? RunOptions{}.modes : settings.modes) {
       const Bound bound = resolve(binding.bound, target.toolkit, mode);
       found.push_back({chosen->id, std::string(name_of(mode)), binding.callable,
-                       to_string(chosen->signature), describe(bound), describe_sources(bound),
-                       chosen->guards_against});
+                       to_string(callable_signature(*chosen)), describe(bound),
+                       describe_sources(bound), chosen->guards_against});
     }
   }
   return found;

@@ -97,14 +97,15 @@ class CpuQueue : public Queue {
     parameters_.clear();
     for (std::byte* const& address : addresses_) parameters_.push_back(&address);
     parameters_.push_back(&count);
+    if (!launch.parameter.empty()) parameters_.push_back(launch.parameter.data());
     if (kernel_->entry->parameter_count() != parameters_.size()) {
       throw RunError(fmt::format("the kernel {} takes {} parameters, but the launch has {}",
                                  kernel_->name, kernel_->entry->parameter_count(),
                                  parameters_.size()));
     }
     if (count == 0) return;
-    kernel_->entry->run({.grid = {blocks_for(count), 1, 1},
-                         .block = {kBlockThreads, 1, 1},
+    kernel_->entry->run({.grid = {blocks_for(count, launch.block), 1, 1},
+                         .block = launch.block,
                          .parameters = parameters_,
                          .buffers = columns_,
                          .sfu = kernel_->profile.get(),

@@ -50,8 +50,10 @@ struct InputColumn {
 void expand(const InputColumn& column, std::byte* out);
 
 // A kernel's parameters are a pointer for each input column, a pointer for each result column,
-// and `unsigned count`. It is launched on at least `count` threads, in blocks of kBlockThreads.
+// `unsigned count` and the launch's parameter, if it has one. It is launched on a row of blocks
+// with at least `count` threads in all.
 inline constexpr unsigned kBlockThreads = 256;
+inline constexpr std::size_t kMaxParameterBytes = 128;
 
 struct Launch {
   std::size_t count = 0;
@@ -61,6 +63,8 @@ struct Launch {
   // Only for a kernel that uses_nominal_sfu(): each thread gets its own pseudo-random SFU errors,
   // within the unit's documented tolerance.
   bool nudge_sfu = false;
+  BlockShape block{kBlockThreads, 1, 1};
+  std::vector<std::byte> parameter;  // The bytes of a value that the kernel takes by value.
 };
 
 using ResultColumns = std::vector<std::span<const std::byte>>;

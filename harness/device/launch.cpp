@@ -10,6 +10,9 @@ void check_launch(const Launch& launch) {
   if (launch.count > std::size_t{1} << 31) {
     throw RunError(fmt::format("a launch of {} inputs is too large", launch.count));
   }
+  if (launch.parameter.size() > kMaxParameterBytes) {
+    throw RunError(fmt::format("a parameter of {} bytes is too large", launch.parameter.size()));
+  }
   for (const InputColumn& column : launch.inputs) {
     std::size_t count = 0;
     for (const Ramp& ramp : column.ramps) count += ramp.count;

@@ -5,8 +5,8 @@
 
 namespace ulpgate {
 
-constexpr unsigned blocks_for(unsigned threads) {
-  return (threads + kBlockThreads - 1) / kBlockThreads;
+constexpr unsigned blocks_for(unsigned threads, const BlockShape& block) {
+  return (threads + threads_in(block) - 1) / threads_in(block);
 }
 
 // Throws RunError unless every input column has exactly the launch's count of whole elements.

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "harness/inputs/chosen.h"
+#include "suites/group.h"
 
 namespace ulpgate {
 namespace {
@@ -14,6 +15,8 @@ constexpr std::size_t kChunk = std::size_t{1} << 20;
 constexpr std::size_t kListedChunk = std::size_t{1} << 14;
 // By depth: the inputs to try. At `quick` it is only the most that are tried exhaustively.
 constexpr std::array<std::uint64_t, 3> kBudgets{1U << 16, 1U << 28, std::uint64_t{1} << 32};
+// By depth, for a case that runs whole blocks. Each chunk is as large as a quick run.
+constexpr std::array<std::size_t, 3> kChunksOfKeys{1, 1U << 8, 1U << 12};
 
 // MPFR judges each single sample, but a run needs only a few of its values.
 constexpr std::size_t kQuickSingles = 1 << 12;
@@ -65,6 +68,10 @@ Plan::Plan(const Case& subject, Depth depth, std::uint64_t seed, std::optional<K
     chunk_count_ = (listed_.size() + kListedChunk - 1) / kListedChunk;
     return;
   }
+  if (subject.group) {
+    chunk_count_ = kChunksOfKeys[static_cast<std::size_t>(depth)];
+    return;
+  }
   const auto formats = sampler_.formats();
   first_encodings_ = encodings_in(*formats[0], range);
   int other_bits = 0;
@@ -84,6 +91,7 @@ std::string_view Plan::coverage() const {
 
 Chunk Plan::chunk(std::size_t number) const {
   if (coverage_ == Coverage::listed) return listed_chunk(number);
+  if (subject_.group) return keys_chunk(number);
   if (coverage_ == Coverage::exhaustive) return enumerated_chunk(number);
   if (number > 0 && space_ != 0 && !range_ && sampler_.formats().size() == 1) {
     return stratified_chunk(number);
@@ -99,6 +107,13 @@ Chunk Plan::listed_chunk(std::size_t number) const {
   Chunk chunk{number * kListedChunk};
   const std::size_t end = std::min(listed_.size(), (number + 1) * kListedChunk);
   for (std::size_t i = chunk.first_index; i < end; ++i) chunk.add({listed_[i]});
+  return chunk;
+}
+
+Chunk Plan::keys_chunk(std::size_t number) const {
+  const std::size_t count = subject_.group->quick_blocks;
+  Chunk chunk{number * count};
+  chunk.add({{seed_ << kBlockNumberBits | chunk.first_index}, 0, 1, count});
   return chunk;
 }
 

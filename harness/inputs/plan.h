@@ -29,6 +29,7 @@ class Plan {
   enum class Coverage : std::uint8_t { sampled, exhaustive, listed };
 
   Chunk listed_chunk(std::size_t number) const;
+  Chunk keys_chunk(std::size_t number) const;
   Chunk enumerated_chunk(std::size_t number) const;
   Chunk quick_chunk() const;
   Chunk stratified_chunk(std::size_t number) const;

@@ -26,7 +26,7 @@ bool same_binade(const Real& a, const Real& b) {
 }  // namespace
 
 Flushing flushing_of(const Case& subject, const Binding& binding, Mode mode) {
-  if (subject.references[0].bits) return {};
+  if (subject.group || subject.references[0].bits) return {};
   if (binding.subnormals != Subnormals::kept || !flushes_f32(mode)) return {binding.subnormals};
   return {binding.subnormals_under_ftz, true};
 }
@@ -79,8 +79,8 @@ Referee::Finding Referee::examine(std::size_t result, const Point& point,
                                   const Tolerance& tolerance, Bits got,
                                   Measurement measurement) const {
   if (conforms(measurement, tolerance)) return {measurement};
-  const auto& latitude = subject_.references[result].latitude;
-  const Latitude open = latitude ? latitude(point) : Latitude::none;
+  const bool has_latitude = !subject_.group && subject_.references[result].latitude;
+  const Latitude open = has_latitude ? subject_.references[result].latitude(point) : Latitude::none;
   if (tolerance.any_result || open == Latitude::any_result ||
       (open == Latitude::sign_of_zero && measurement.special == Special::zero_sign)) {
     return {{.want = got}};
@@ -140,6 +140,15 @@ Assessment Referee::assess(const Values& inputs, const Values& got) const {
     return std::tuple(reading.failed, reading.special != Special::none, reading.ulp);
   };
   return badness(first) < badness(second) ? first : second;
+}
+
+Assessment Referee::assess_bits(const Values& inputs, const Values& got, const Values& want) const {
+  std::array<Finding, kMaxScalars> findings;
+  for (std::size_t i = 0; i < results_.size(); ++i) {
+    findings[i] = examine(i, to_point(arguments_, inputs), {}, got[i],
+                          {want[i], got[i] == want[i] ? Special::none : Special::bits});
+  }
+  return combine({findings.data(), results_.size()});
 }
 
 std::optional<Assessment> Referee::assess(const Values& inputs, const Values& got,

@@ -48,6 +48,9 @@ class Referee {
   std::optional<Assessment> assess(const Values& inputs, const Values& got,
                                    std::span<const Bracket> brackets) const;
 
+  // For a case without references, whose right results come with its inputs.
+  Assessment assess_bits(const Values& inputs, const Values& got, const Values& want) const;
+
   // The inputs as a callable that flushes sees them.
   Values flushed(const Values& inputs) const;
   // No looser than the tolerance of any input of the segment.

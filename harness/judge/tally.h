@@ -7,6 +7,7 @@
 
 #include "harness/judge/bins.h"
 #include "harness/judge/referee.h"
+#include "reports/record.h"
 
 namespace ulpgate {
 
@@ -15,6 +16,7 @@ struct Judged {
   Values inputs{};
   Values got{};
   Assessment assessment;
+  std::shared_ptr<const LaneTable> lanes;
 };
 
 class Tally {

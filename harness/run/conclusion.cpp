@@ -38,7 +38,8 @@ Witness witness_of(const Referee& referee, const Judged& judged) {
           .expected = assessment.covered_by != 0,
           .wrong_special = std::string(name_of(assessment.special)),
           .bound = describe(clause != nullptr ? *clause : Clause{}),
-          .source = clause != nullptr ? clause->source : ""};
+          .source = clause != nullptr ? clause->source : "",
+          .lanes = judged.lanes ? std::optional(*judged.lanes) : std::nullopt};
 }
 
 std::optional<double> bound_over(const Referee& referee, Interval interval) {
@@ -108,7 +109,7 @@ bool sfu_explains(const Job& job, const Judged& failure, Queue& queue) {
 
 void weigh_unexpected_failures(const Job& job, Queue& queue, CaseRecord& record) {
   record.verdict = Verdict::fail;
-  if (!record.nominal_sfu) return;
+  if (!record.nominal_sfu || job.referee.subject().group) return;
   for (const Judged& failure : job.tally.failures()) {
     if (failure.assessment.covered_by != 0) break;
     if (!sfu_explains(job, failure, queue)) {
@@ -158,6 +159,9 @@ CaseRecord conclude(const Job& job, const DeviceInfo& device, const RunOptions& 
   };
   if (!job.built.error.empty()) return without_result(Verdict::error, job.built.error);
   if (!job.built.skipped.empty()) return without_result(Verdict::skip, job.built.skipped);
+  if (subject.group && options.range) {
+    return without_result(Verdict::skip, "its inputs are whole blocks of threads, not a range");
+  }
   if (job.plan.chunk_count() == 0)
     return without_result(Verdict::skip, "none of its inputs is in the range");
   if (job.chunks.empty()) return without_result(Verdict::skip, std::string(kInOtherShards));

@@ -42,6 +42,10 @@ Bits range_end(const Format& format, const std::string& text, Rounding inward) {
 Plan make_plan(const Case& subject, Mode mode, const RunOptions& options) {
   std::optional<std::vector<Values>> listed;
   if (options.listed_inputs) listed = options.listed_inputs(subject);
+  if (subject.group) {
+    if (options.range) listed.emplace();
+    return {subject, options.depth, options.seed, {}, std::move(listed)};
+  }
   const bool literal = takes_literals(subject, mode);
   if (literal && !listed) listed = default_literals(subject);
   if (literal && listed->size() > kMostLiterals) {

@@ -8,6 +8,7 @@
 
 #include "harness/inputs/chosen.h"
 #include "reference/embedded.h"
+#include "suites/group.h"
 
 namespace ulpgate {
 namespace {
@@ -34,6 +35,28 @@ class KernelWriter {
     }
     add_results();
     return kernel(call(arguments));
+  }
+
+  // The launch is of whole blocks, so no thread is left over.
+  std::string driving(const Group& group) {
+    std::vector<std::string> arguments;
+    if (!group.parameter.empty()) arguments.emplace_back("parameter");
+    for (const Group::Column& column : group.columns) {
+      arguments.push_back(add_columns(column.type, "const ").at(0));
+    }
+    for (const Type& type : signature_.results) arguments.push_back(add_columns(type, "").at(0));
+    parameters_.emplace_back("unsigned");
+    if (!group.parameter.empty()) parameters_.push_back(group.parameter + " parameter");
+    // NVRTC takes a generic lambda for a host function.
+    return fmt::format(
+        "struct {0}_callable {{\n"
+        "  template <class... T>\n"
+        "  __device__ auto operator()(const T&... given) const {{ return {1}(given...); }}\n}};\n"
+        "extern \"C\" __global__ void {0}({2}) {{\n"
+        "  const unsigned thread_index = ulpgate::rank_in_grid();\n"
+        "  {3}({0}_callable(), {4});\n}}\n",
+        kernel_name(subject_), callable_, fmt::join(parameters_, ", "), group.driver,
+        fmt::join(arguments, ", "));
   }
 
   // The loaded bits only pick the call, so that inputs and results still pair up in any launch.
@@ -162,11 +185,13 @@ Source kernel_source(std::span<const Case* const> cases, Mode mode,
   }
 
   std::string& text = source.main.text;
+  if (mode == Mode::literal) text += "#define ULPGATE_LITERALS\n";
   for (const std::string& header : includes) text += fmt::format("#include \"{}\"\n", header);
   for (const Case* subject : cases) {
     KernelWriter writer(*subject, user ? user->symbol : subject->cuda.value().callable);
-    text += takes_literals(*subject, mode) ? writer.with_literals(literals(*subject))
-                                           : writer.loading();
+    text += subject->group                   ? writer.driving(*subject->group)
+            : takes_literals(*subject, mode) ? writer.with_literals(literals(*subject))
+                                             : writer.loading();
   }
   return source;
 }

@@ -58,7 +58,7 @@ struct Builder {
       } else if (user && dynamic_cast<const CompileError*>(&error) != nullptr) {
         throw UsageError(fmt::format("{}:{} does not compile as {} {}\n{}", user->path,
                                      user->symbol, subjects[0]->id,
-                                     to_string(subjects[0]->signature), error.what()));
+                                     to_string(callable_signature(*subjects[0])), error.what()));
       } else {
         built[batch[0]].error = error.what();
       }

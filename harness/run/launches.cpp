@@ -71,6 +71,8 @@ LaunchCutter::LaunchCutter(const Signature& signature, const Chunk& chunk)
 
 void LaunchCutter::cut(std::size_t limit, Launch& launch) {
   launch.count = 0;
+  launch.block = {kBlockThreads, 1, 1};
+  launch.parameter.clear();
   launch.result_bytes = result_bytes_;
   launch.inputs.resize(arguments_.size());
   for (std::size_t a = 0; a < arguments_.size(); ++a) {

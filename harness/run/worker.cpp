@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "harness/judge/judge.h"
+#include "harness/run/group_work.h"
 #include "harness/run/launches.h"
 
 namespace ulpgate {
@@ -17,13 +18,28 @@ struct Progress {
   Progress(Job& job, std::size_t number, bool screen)
       : chunk(job.plan.chunk(number)),
         cutter(job.referee.subject().signature, chunk),
-        tally(fork_tally(job)),
-        judge(job.referee, chunk, tally, screen) {}
+        tally(fork_tally(job)) {
+    if (job.referee.subject().group) {
+      blocks.emplace(job.referee, chunk, tally, job.plan.coverage() == "listed");
+    } else {
+      singles.emplace(job.referee, chunk, tally, screen);
+    }
+  }
+
+  void cut(std::size_t limit, Launch& launch) {
+    blocks ? blocks->cut(limit, launch) : cutter.cut(limit, launch);
+  }
+  bool all_cut() const { return blocks ? blocks->done() : cutter.done(); }
+  void judge(const ResultColumns& results, std::size_t count) {
+    blocks ? blocks->judge(results) : singles.value().judge(results, count);
+  }
+  std::uint64_t planned() const { return blocks ? blocks->planned() : chunk.count; }
 
   Chunk chunk;
   LaunchCutter cutter;
   Tally tally;
-  Judge judge;
+  std::optional<Judge> singles;  // One of these two is set.
+  std::optional<GroupWork> blocks;
 };
 
 struct Assignment {
@@ -81,11 +97,11 @@ class Worker {
       if (job.abandoned) return;
       if (!slot.queue) slot.queue = device_.make_queue();
       if (!progress) progress.emplace(job, cutting_->task.chunk, screen_);
-      progress->cutter.cut(device_.info().launch_inputs, slot.launch);
+      progress->cut(device_.info().launch_inputs, slot.launch);
       slot.queue->start(*job.built.kernel, slot.launch);
       slot.started = true;
     });
-    slot.ends_chunk = !slot.started || progress->cutter.done();
+    slot.ends_chunk = !slot.started || progress->all_cut();
     if (slot.ends_chunk) cutting_.reset();
   }
 
@@ -94,7 +110,7 @@ class Worker {
     if (slot.started) {
       attempt(*assignment, [&](Job& job) {
         const ResultColumns results = finish_written(*slot.queue, *job.built.kernel, slot.launch);
-        if (!job.abandoned) assignment->progress->judge.judge(results, slot.launch.count);
+        if (!job.abandoned) assignment->progress->judge(results, slot.launch.count);
       });
     }
     if (!slot.ends_chunk) return;
@@ -103,7 +119,7 @@ class Worker {
     std::unique_lock lock(job.mutex);
     if (const auto& progress = assignment->progress) {
       job.tally.merge(progress->tally);
-      job.planned += progress->chunk.count;
+      job.planned += progress->planned();
     }
     job.busy_seconds += assignment->seconds;
     const bool was_last = ++job.chunks_done == job.chunks.size();

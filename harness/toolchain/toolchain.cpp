@@ -73,6 +73,7 @@ Code Toolchain::compile(const Source& source) const {
   std::vector<std::string> flags = flags_for(source.mode);
   flags.push_back(flag_for(target_));
   flags.emplace_back("--std=c++17");
+  flags.emplace_back("--device-int128");  // nvcc has __int128 without being asked.
   for (const std::string& directory : directories) flags.push_back("--include-path=" + directory);
 
   const IncludedFiles included = find_included_files(source, directories);

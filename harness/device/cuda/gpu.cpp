@@ -106,9 +106,10 @@ void Stream::release() {
   if (stream_ != nullptr) driver_.cuStreamDestroy(std::exchange(stream_, nullptr));
 }
 
-void Stream::launch(CUfunc_st* kernel, unsigned threads, void** parameters) const {
-  driver_.cuLaunchKernel(kernel, blocks_for(threads), 1, 1, kBlockThreads, 1, 1, 0, stream_,
-                         parameters, nullptr);
+void Stream::launch(CUfunc_st* kernel, unsigned threads, const BlockShape& block,
+                    void** parameters) const {
+  driver_.cuLaunchKernel(kernel, blocks_for(threads, block), 1, 1, block[0], block[1], block[2], 0,
+                         stream_, parameters, nullptr);
 }
 
 void Stream::run(CUfunc_st* kernel, Layout layout) const {
@@ -116,7 +117,7 @@ void Stream::run(CUfunc_st* kernel, Layout layout) const {
     driver_.cuMemcpyHtoDAsync(device_, host_.data(), layout.upload_end, stream_);
   }
   std::array<DevicePointer, Layout::kMaxColumns> addresses{};
-  std::array<void*, Layout::kMaxColumns + 1> parameters{};
+  std::array<void*, Layout::kMaxColumns + 2> parameters{};
   for (std::size_t i = 0; i < layout.column_count; ++i) {
     Layout::Column& column = layout.columns[i];
     addresses[i] = device_ + column.offset;
@@ -125,15 +126,16 @@ void Stream::run(CUfunc_st* kernel, Layout layout) const {
     DevicePointer table = device_ + column.table_offset;
     void* ramps[] = {&table, &column.table_rows, &addresses[i], &column.element_bytes,
                      &layout.count};
-    launch(gpu_.ramp_writer(), layout.count, ramps);
+    launch(gpu_.ramp_writer(), layout.count, {kBlockThreads, 1, 1}, ramps);
   }
   parameters[layout.column_count] = &layout.count;
+  parameters[layout.column_count + 1] = layout.parameter.data();  // Most kernels do not read it.
 
   const DevicePointer results = device_ + layout.upload_end;
   const std::size_t result_bytes = layout.results_end - layout.upload_end;
   driver_.cuMemsetD8Async(results, std::to_integer<unsigned char>(layout.poison), result_bytes,
                           stream_);
-  launch(kernel, layout.count, parameters.data());
+  launch(kernel, layout.count, layout.block, parameters.data());
   driver_.cuMemcpyDtoHAsync(host_.data() + layout.upload_end, results, result_bytes, stream_);
   driver_.cuStreamSynchronize(stream_);
 }

@@ -50,7 +50,8 @@ class Stream {
   void reserve(const Request::Fixed& request);
   void unpin();
   void free_device();
-  void launch(CUfunc_st* kernel, unsigned threads, void** parameters) const;
+  void launch(CUfunc_st* kernel, unsigned threads, const BlockShape& block,
+              void** parameters) const;
   void run(CUfunc_st* kernel, Layout layout) const;
 
   Gpu& gpu_;

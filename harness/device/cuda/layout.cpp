@@ -35,7 +35,9 @@ Layout lay_out(const Launch& launch) {
   const std::size_t inputs = launch.inputs.size();
   Layout layout{.column_count = inputs + launch.result_bytes.size(),
                 .count = static_cast<unsigned>(launch.count),
-                .poison = launch.poison};
+                .poison = launch.poison,
+                .block = launch.block};
+  std::ranges::copy(launch.parameter, layout.parameter.begin());
   if (layout.column_count > Layout::kMaxColumns) throw RunError("a launch has too many columns");
   std::size_t end = 0;
   const auto take = [&](std::size_t bytes) {

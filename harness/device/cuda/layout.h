@@ -26,6 +26,8 @@ struct Layout {
   std::size_t device_end = 0;
   unsigned count = 0;
   std::byte poison{};
+  BlockShape block{};
+  std::array<std::byte, kMaxParameterBytes> parameter{};
 };
 
 Layout lay_out(const Launch& launch);  // Throws RunError.

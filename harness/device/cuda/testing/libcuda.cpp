@@ -197,18 +197,23 @@ std::unique_ptr<CUmod_st> load(const char* image) {
   return module;
 }
 
-// From the declarations, such as ".param .u64 name", between the entry's parentheses.
+// From the declarations, between the entry's parentheses: ".param .u64 name", or for a struct
+// ".param .align 8 .b8 name[16]".
 std::vector<std::size_t> parameter_bytes(const std::string& text, std::size_t entry) {
   std::vector<std::size_t> sizes;
   const std::size_t end = text.find(')', entry);
   for (std::size_t at = entry; (at = text.find(".param .", at)) < end; ++at) {
-    sizes.push_back(std::stoul(text.substr(at + 9, 2)) / 8);
+    const bool is_array = text.compare(at + 8, 5, "align") == 0;
+    sizes.push_back(is_array ? std::stoul(text.substr(text.find('[', at) + 1, 4))
+                             : std::stoul(text.substr(at + 9, 2)) / 8);
   }
   return sizes;
 }
 
-void execute(const CUfunc_st& kernel, ptx::Dispatch dispatch,
-             const std::vector<DevicePointer>& values) {
+// A parameter's bytes, padded to whole words.
+using Argument = std::vector<DevicePointer>;
+
+void execute(const CUfunc_st& kernel, ptx::Dispatch dispatch, const std::vector<Argument>& values) {
   if (afflicts("silent", kernel)) return;
   if (afflicts("crash", kernel)) raise(SIGTERM);
   if (afflicts("fault", kernel)) throw RunError("injected");
@@ -216,17 +221,20 @@ void execute(const CUfunc_st& kernel, ptx::Dispatch dispatch,
 
   std::vector<const void*> parameters;
   std::vector<std::span<std::byte>> buffers;
-  for (const DevicePointer& value : values) {
-    parameters.push_back(&value);
-    const auto buffer = allocations.around(std::bit_cast<void*>(value), 1);
-    if (!buffer.empty()) buffers.push_back(buffer);
+  DevicePointer last_column = 0;
+  for (const Argument& value : values) {
+    parameters.push_back(value.data());
+    const auto buffer = allocations.around(std::bit_cast<void*>(value[0]), 1);
+    if (buffer.empty()) continue;
+    buffers.push_back(buffer);
+    last_column = value[0];
   }
   static const auto profile = sfu::load_profile("");
   dispatch.parameters = parameters;
   dispatch.buffers = buffers;
   dispatch.sfu = profile.get();
   kernel.entry->run(dispatch);
-  if (afflicts("wrong_bit", kernel)) on_device(values[values.size() - 2], 4)[3] ^= std::byte{0x40};
+  if (afflicts("wrong_bit", kernel)) on_device(last_column, 4)[3] ^= std::byte{0x40};
 }
 
 }  // namespace
@@ -410,10 +418,11 @@ Result cuLaunchKernel(CUfunc_st* kernel, unsigned grid_x, unsigned grid_y, unsig
       extra == nullptr && grid_x * grid_y * grid_z != 0 && block_x * block_y * block_z - 1 < 1024,
       "a launch has a bad shape");
   return in_context("cuLaunchKernel", [&] {
-    std::vector<DevicePointer> values(kernel->parameter_bytes.size());
+    std::vector<Argument> values(kernel->parameter_bytes.size());
     for (std::size_t i = 0; i < values.size(); ++i) {
       require(parameters[i] != nullptr, "a launch has too few parameters");
-      std::memcpy(&values[i], parameters[i], kernel->parameter_bytes[i]);
+      values[i].resize(kernel->parameter_bytes[i] / sizeof(DevicePointer) + 1);
+      std::memcpy(values[i].data(), parameters[i], kernel->parameter_bytes[i]);
     }
     const ptx::Dispatch shape{.grid = {grid_x, grid_y, grid_z},
                               .block = {block_x, block_y, block_z}};
