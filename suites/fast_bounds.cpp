@@ -144,8 +144,10 @@ Bound divide() {
 
 Bound divide_operator() {
   const Region infinite_dividend{{kInfinity, kInfinity}, 0, true};
+  constexpr double kUpToZero = 1 + 0x1p-40;  // Errors are measured rounded up.
   return {stated(kDivideHeader, kUnspecified, {infinite_dividend, kHugeDivisor}),
-          stated(kDivideHeader, {.steps = 2, .relative = 1}, {kHugeDivisor}), divide().back()};
+          stated(kDivideHeader, {.steps = 2, .relative = kUpToZero}, {kHugeDivisor}),
+          divide().back()};
 }
 
 }  // namespace ulpgate::fast_bounds

@@ -20,6 +20,8 @@ void add_to_case(Cases& cases, std::string_view of, const Regression& regression
   const std::size_t types = of.find('/');
   made.id = "regression" + std::string(of.substr(types, of.rfind('/') + 1 - types));
   made.id.append(regression.name).append(regression.literal ? "_literal" : "");
+  // A mode that brings the fault back must show it.
+  std::erase_if(made.cuda->bound, [](const Clause& clause) { return !clause.modes.empty(); });
   if (!regression.source.empty()) made.cuda->bound = steps(0, regression.source);
   made.guards_against = regression.guards_against;
   made.inputs = {.always_literal = regression.literal};

@@ -9,7 +9,7 @@ struct Regression {
   std::string_view of;    // The case whose callable and reference it has.
   std::string_view name;  // Replaces the last part of that id.
   std::vector<Point> inputs;
-  // What requires the correctly rounded result. Without it, the case's own bound holds.
+  // What requires the correctly rounded result. Without it, the case's default bound holds.
   std::string_view source;
   std::string_view guards_against;
   bool literal = false;  // Its inputs are compile-time constants in every mode.

@@ -127,7 +127,10 @@ void weigh_expectations(const Job& job, const RunOptions& options, CaseRecord& r
   const bool is_whole = !options.range && !options.listed_inputs;
   for (std::size_t i = 0; i < job.referee.expectations().size(); ++i) {
     const Expectation& known = *job.referee.expectations()[i];
-    const bool due = is_whole && (options.depth >= known.depth || record.coverage != "sampled");
+    // Mode literal has too few inputs to show a failure that was found in another.
+    const bool has_inputs = job.mode != Mode::literal || known.modes.size() == 1;
+    const bool due =
+        is_whole && has_inputs && (options.depth >= known.depth || record.coverage != "sampled");
     record.allowances.push_back(
         {known.origin, known.reason, job.tally.counts().expected[i], known.max_failed, due});
   }
