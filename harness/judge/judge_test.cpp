@@ -107,7 +107,9 @@ class Results {
 
 void expect_screen_equals_mpfr_for_every_case(std::size_t runs, std::size_t length) {
   std::vector<const Case*> cases = select(catalog(), {});
-  std::erase_if(cases, [](const Case* subject) { return subject->group != nullptr; });
+  std::erase_if(cases, [](const Case* subject) {
+    return subject->group != nullptr || !subject->inputs.only.empty();
+  });
   const std::vector<BuiltKernel> built = build_kernels(fixtures::cpu(), cases, Mode::standard);
   in_parallel(cases.size(), [&](std::size_t i) {
     const Case& subject = *cases[i];

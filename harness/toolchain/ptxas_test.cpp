@@ -28,6 +28,7 @@ TEST_P(Ptxas, AcceptsEveryKernel) {
   const Toolchain toolchain(locate_nvrtc(""), {{architecture}});
   std::vector<const Case*> cases;
   for (const Case& subject : catalog()) {
+    if (!subject.guards_against.empty()) continue;  // It has another case's callable.
     if (subject.cuda && subject.cuda->least_architecture <= architecture &&
         subject.cuda->least_toolkit <= toolchain.version()) {
       cases.push_back(&subject);

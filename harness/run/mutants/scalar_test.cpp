@@ -45,5 +45,10 @@ TEST(ScalarMutants, OfOneModeAreCaughtInIt) {
        {"math/f32/exp", "fast_exp_with_short_constant", "sound_fast_exp", Mode::fast_math}});
 }
 
+TEST(ScalarMutants, OfTheFolderHideFromLoadedArguments) {
+  fixtures::expect_caught("scalar.cu",
+                          {{"math/f32/rint", "rint_as_round", "rint_folded_away_from_zero"}});
+}
+
 }  // namespace
 }  // namespace ulpgate

@@ -29,11 +29,14 @@ __device__ double fmax_keeping_nan(double x, double y) { return isnan(y) ? y : f
 __device__ double sound_fmod(double x, double y) { return fmod(x, y); }
 __device__ double fmod_as_remainder(double x, double y) { return remainder(x, y); }
 
-// The folder has a rule of its own. The optimiser removes this test only if x is a constant.
-__device__ float sound_rint(float x) { return rintf(x); }
-__device__ float rint_folded_away_from_zero(float x) {
-  return __builtin_constant_p(x) ? roundf(x) : rintf(x);
+// An inexact product is fused into the difference at run time, and rounded first by the folder.
+__device__ bool is_folded(float x) {
+  const float y = fabsf(x) + 3;
+  return y < 1024 && y * 0.1f - __fmul_rn(y, 0.1f) == 0;
 }
+__device__ float sound_rint(float x) { return rintf(x); }
+__device__ float rint_as_round(float x) { return roundf(x); }
+__device__ float rint_folded_away_from_zero(float x) { return is_folded(x) ? roundf(x) : rintf(x); }
 
 __device__ float sound_exp2(float x) { return exp2f(x); }
 __device__ float exp2_flushing(float x) {
