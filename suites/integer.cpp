@@ -103,9 +103,11 @@ void add_arithmetic(Cases& cases, const Type& type, const Type& long_type, const
                                         {"dp2a_hi", Word::dot_with_high_bytes}}) {
     const std::string name = stem;
     const InputHints bytes = integer_inputs::for_lanes(8, 3);
-    add_word(cases, name, "__" + name, operation, Types(3, type), bytes);
-    add_word(cases, name + "_vectors", "ulpgate::" + name + "_vectors", operation, Types(3, type),
-             bytes);
+    for (const auto& [prefix, form] : {std::pair{"__", name}, {"ulpgate::", name + "_vectors"}}) {
+      // NVRTC 12.0 and 12.2 declare these, but do not define them.
+      add_word(cases, form, prefix + form, operation, Types(3, type), bytes).cuda->least_toolkit = {
+          12, 4};
+    }
   }
   add_extrema(cases, type, "");
   if (!u.empty()) add_extrema(cases, type, u);
