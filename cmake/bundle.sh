@@ -37,6 +37,7 @@ done < <(ldd "$program" | sed -n 's|^[^/]*\(/.*\) (0x.*|\1|p')
 release=$(getconf GNU_LIBC_VERSION)
 sed "s/@GLIBC_MINOR@/${release##*.}/" "$(dirname "$0")/launcher.sh" >"$bundle/ulpgate"
 chmod +x "$bundle/ulpgate"
+cp "$(dirname "$0")/gpu-check.sh" "$bundle/gpu-check"
 
 size=$(du -sm --apparent-size "$bundle" | cut -f 1)
 echo "bundle: $bundle, $size MiB" >&2

@@ -15,8 +15,8 @@ std::string to_json(const Report& report);
 std::string to_json(const Diff& diff);
 
 // {"format": 1, key: [one object for each row]}
-using JsonRow =
-    std::vector<std::pair<const char*, std::variant<std::string, bool, std::vector<std::string>>>>;
+using JsonRow = std::vector<std::pair<
+    const char*, std::variant<std::string, bool, std::uint64_t, std::vector<std::string>>>>;
 std::string to_json(const char* key, const std::vector<JsonRow>& rows);
 
 // What the HTML page shows: the records, with their sentences already worded.

@@ -75,6 +75,11 @@ void Cache::store(const std::string& name, std::string_view value) const {
   trim();
 }
 
+void Cache::remove(const std::string& name) const {
+  std::error_code ignored;
+  if (!directory_.empty()) fs::remove(fs::path(directory_) / name, ignored);
+}
+
 void Cache::trim() const {
   struct Entry {
     fs::file_time_type used;

@@ -32,6 +32,7 @@ class Cache {
   std::optional<std::string> load(const std::string& name) const;
   // Makes room by dropping the entries that have gone unused the longest.
   void store(const std::string& name, std::string_view value) const;
+  void remove(const std::string& name) const;
 
  private:
   void trim() const;

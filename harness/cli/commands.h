@@ -14,5 +14,6 @@ Command merge_command();
 Command report_command();
 Command triage_command();
 Command calibrate_command();
+Command cross_check_command();
 
 }  // namespace ulpgate

@@ -9,6 +9,7 @@
 #include "harness/cli/commands.h"
 #include "harness/cli/outputs.h"
 #include "harness/cli/progress.h"
+#include "harness/run/checkpoint.h"
 #include "reports/json.h"
 #include "suites/catalog.h"
 
@@ -24,6 +25,7 @@ struct Settings {
   std::string baseline;
   DiffPolicy policy;
   bool verbose = false;
+  bool resume = false;
 };
 
 std::size_t widest_label(std::span<const Case* const> cases, std::span<const Mode> modes) {
@@ -34,8 +36,8 @@ std::size_t widest_label(std::span<const Case* const> cases, std::span<const Mod
   return width;
 }
 
-RunRecord run_and_show(Device& device, std::span<const Case* const> cases,
-                       const Settings& settings) {
+RunRecord run_and_show(Device& device, std::span<const Case* const> cases, const Settings& settings,
+                       Checkpoint& checkpoint) {
   const Outputs& outputs = settings.outputs;
   const std::vector<Mode>& modes = settings.request.run.modes;
   const Environment environment = environment_of(device, settings.request);
@@ -57,10 +59,16 @@ RunRecord run_and_show(Device& device, std::span<const Case* const> cases,
     progress.clear();
     outputs.print(std::exchange(heading, "") + table_row(style, record));
   };
-  RunRecord run = execute(device, cases, settings.request, {advanced, finished});
+  RunRecord run = execute(device, cases, settings.request, {advanced, finished, &checkpoint});
   progress.clear();
   if (!table) outputs.print(family_rows(run));
   return run;
+}
+
+void say_resumed(std::size_t done, std::size_t all) {
+  fmt::print(stderr, "ulpgate: {}\n",
+             done == 0 ? "this run has no saved progress, so it starts from the beginning"
+                       : fmt::format("resuming with {} of {} parts done", done, all));
 }
 
 Status run(Settings& settings) {
@@ -80,14 +88,21 @@ Status run(Settings& settings) {
   if (baseline) check_comparable(*device, request, *baseline, settings.baseline);
 
   std::signal(SIGPIPE, SIG_IGN);  // `| head` must not cost the report files.
-  const RunRecord record = run_and_show(*device, cases, settings);
-  if (!baseline) return conclude(settings.outputs, {record});
-
-  Diff diff = compare(*baseline, record, settings.policy);
-  replay_witnesses(*device, cases, request, diff);
-  const Report report{record, &diff};
-  const std::vector<NamedReport> columns{{settings.baseline, {*baseline}}, {"this run", report}};
-  return conclude(settings.outputs, report, columns);
+  Checkpoint checkpoint({settings.resume, request.inputs_digest, say_resumed});
+  const RunRecord record = run_and_show(*device, cases, settings, checkpoint);
+  Report report{record};
+  Diff diff;
+  std::vector<NamedReport> columns;
+  if (baseline) {
+    diff = compare(*baseline, record, settings.policy);
+    replay_witnesses(*device, cases, request, diff);
+    report.diff = &diff;
+    columns.push_back({settings.baseline, {*baseline}});
+    columns.push_back({"this run", report});
+  }
+  const Status status = conclude(settings.outputs, report, columns);
+  checkpoint.discard();
+  return status;
 }
 
 }  // namespace
@@ -104,6 +119,8 @@ Command run_command() {
   add_output_options(command, settings->outputs);
   command.add({"--verbose", "", "Print a row for every case, however many there are",
                into(settings->verbose)});
+  command.add({"--resume", "", "Go on from where this same run was stopped, if it was",
+               into(settings->resume)});
   command.run = [settings] { return run(*settings); };
   return command;
 }

@@ -138,8 +138,10 @@ class CpuDevice : public Device {
   const DeviceInfo& info() const override { return info_; }
 
   std::unique_ptr<Module> build(const Source& source) override {
-    return std::make_unique<CpuModule>(
-        ptx::load(toolchain_.compile(source).ptx, source.main.name + ".ptx"), profile_);
+    const std::string code = toolchain_.compile(source).ptx;
+    auto module = std::make_unique<CpuModule>(ptx::load(code, source.main.name + ".ptx"), profile_);
+    module->code_digest = CacheKey().add(code).name();
+    return module;
   }
 
   std::unique_ptr<Queue> make_queue() override { return std::make_unique<CpuQueue>(); }

@@ -81,6 +81,8 @@ class Module {
   virtual ~Module() = default;
   // The kernel keeps its module alive. A fault in one kernel does not spoil the others.
   virtual std::unique_ptr<Kernel> kernel(const std::string& name) = 0;
+
+  std::string code_digest;  // Of the compiled code, or of the source where that is out of reach.
 };
 
 // Buffers and a stream for one launch at a time, used by one thread at a time.

@@ -45,6 +45,7 @@ class Team : public Device {
   std::unique_ptr<Module> build(const Source& source) override {
     auto module = std::make_unique<TeamModule>();
     for (const auto& member : members_) module->by_member.push_back(member->build(source));
+    module->code_digest = module->by_member[0]->code_digest;
     return module;
   }
 

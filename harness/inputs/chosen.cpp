@@ -24,7 +24,8 @@ class Chooser {
     inputs_ = special_combinations(subject_.signature, kMostCombinations);
     if (formats_.size() > 2) add_special_pairs();
     add_edges();
-    if (formats_.size() <= 2 && result_.is_floating() && !subject_.references[0].bits) {
+    if (formats_.size() <= 2 && result_.is_floating() && !subject_.references.empty() &&
+        !subject_.references[0].bits) {
       for (std::size_t axis = 0; axis < formats_.size(); ++axis) add_thresholds(axis);
     }
     if (subject_.inputs.landmarks) {

@@ -26,7 +26,7 @@ bool same_binade(const Real& a, const Real& b) {
 }  // namespace
 
 Flushing flushing_of(const Case& subject, const Binding& binding, Mode mode) {
-  if (subject.group || subject.references[0].bits) return {};
+  if (subject.references.empty() || subject.references[0].bits) return {};
   if (binding.subnormals != Subnormals::kept || !flushes_f32(mode)) return {binding.subnormals};
   return {binding.subnormals_under_ftz, true};
 }

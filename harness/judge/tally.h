@@ -3,6 +3,7 @@
 
 #include <array>
 #include <optional>
+#include <tuple>
 #include <vector>
 
 #include "harness/judge/bins.h"
@@ -56,6 +57,11 @@ class Tally {
   const std::array<Bin, kBins>& bins() const { return bins_; }
   const std::optional<Judged>& largest() const { return largest_; }  // Wrong specials aside.
   const std::vector<Judged>& failures() const { return failures_; }  // The worst, worst first.
+  // All of its state, for a checkpoint.
+  std::tuple<Counts&, std::array<Bin, kBins>&, std::optional<Judged>&, std::vector<Judged>&>
+  members() {
+    return {counts_, bins_, largest_, failures_};
+  }
 
  private:
   void offer(const Judged& judged);

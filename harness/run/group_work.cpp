@@ -66,8 +66,13 @@ void GroupWork::cut(std::size_t limit, Launch& launch) {
 }
 
 void GroupWork::judge(const ResultColumns& results) {
-  judge_blocks(referee_, launched_.front(), results, tabulate_all_, tally_);
+  judge_blocks(referee_, take_launched(), results, tabulate_all_, tally_);
+}
+
+std::vector<DealtBlock> GroupWork::take_launched() {
+  std::vector<DealtBlock> blocks = std::move(launched_.front());
   launched_.pop_front();
+  return blocks;
 }
 
 }  // namespace ulpgate

@@ -16,7 +16,9 @@ class GroupWork {
   bool done() const { return !next_; }
   // Overwrites `launch` with the next blocks that share a shape and a parameter.
   void cut(std::size_t limit, Launch& launch);
-  void judge(const ResultColumns& results);  // Launches come back in the order they were cut.
+  // Each launch goes to one of these, in the order they were cut.
+  void judge(const ResultColumns& results);
+  std::vector<DealtBlock> take_launched();
   std::uint64_t planned() const { return planned_; }  // The threads to be judged, of those cut.
 
  private:

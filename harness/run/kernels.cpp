@@ -65,6 +65,7 @@ struct Builder {
       return;
     }
     for (const std::size_t i : batch) {
+      built[i].code_digest = module->code_digest;
       try {
         built[i].kernel = module->kernel(kernel_name(*cases[i]));
       } catch (const RunError& error) {

@@ -17,6 +17,7 @@ struct BuiltKernel {
   std::unique_ptr<Kernel> kernel;
   std::string skipped;  // Why this device or toolkit cannot have the case.
   std::string error;
+  std::string code_digest;
 };
 
 // One for each case, in order. Throws UsageError if `implementation` cannot be read or compiled.

@@ -4,6 +4,7 @@
 #include <deque>
 #include <numeric>
 
+#include "harness/run/checkpoint.h"
 #include "harness/run/conclusion.h"
 #include "harness/run/threads.h"
 #include "harness/run/worker.h"
@@ -66,12 +67,13 @@ class Runner {
     threads_ = threads;
     prepare(cases);
     deal_chunks();
-    for (Job& job : jobs_) {
-      if (job.chunks.empty()) finish(job, nullptr);
-    }
+    Checkpoint* const checkpoint = observer_.checkpoint;
+    if (checkpoint != nullptr) checkpoint->begin(environment_of(device_.info(), options_), jobs_);
+    list_tasks();
     const WorkerLinks links{[&] { return take(); },
                             [&](Job& job, bool last, Queue* idle) { chunk_done(job, last, idle); }};
     in_parallel(threads, [&](std::size_t) { work(device_, options_.screen, links); });
+    if (checkpoint != nullptr) checkpoint->end();
     return {environment_of(device_.info(), options_), std::move(records_)};
   }
 
@@ -100,15 +102,29 @@ class Runner {
         const bool ours = turn++ % options_.shards == options_.shard - 1;
         if (ours && job.built.kernel) job.chunks.push_back(chunk);
       }
-      chunks_ += job.chunks.size();
+    }
+  }
+
+  // A job with nothing left to run is concluded here.
+  void list_tasks() {
+    std::unique_ptr<Queue> queue;
+    for (Job& job : jobs_) {
+      std::ranges::sort(job.chunks_done);
+      std::vector<std::uint32_t>& left = left_.emplace_back(job.chunks);
+      std::erase_if(left,
+                    [&](auto chunk) { return std::ranges::binary_search(job.chunks_done, chunk); });
+      chunks_ += left.size();
+      if (!left.empty()) continue;
+      if (!queue && !job.chunks.empty()) queue = device_.make_queue();
+      finish(job, queue.get());
     }
   }
 
   std::optional<Task> take() {
     const std::lock_guard lock(mutex_);
     for (; next_job_ < jobs_.size(); ++next_job_, next_chunk_ = 0) {
-      Job& job = jobs_[next_job_];
-      if (next_chunk_ < job.chunks.size()) return Task{&job, job.chunks[next_chunk_++]};
+      const std::vector<std::uint32_t>& left = left_[next_job_];
+      if (next_chunk_ < left.size()) return Task{&jobs_[next_job_], left[next_chunk_++]};
     }
     return std::nullopt;
   }
@@ -118,6 +134,7 @@ class Runner {
     const std::lock_guard lock(mutex_);
     const double share = static_cast<double>(++chunks_done_) / static_cast<double>(chunks_);
     if (observer_.progress) observer_.progress(share, job.referee.subject().id);
+    if (observer_.checkpoint != nullptr) observer_.checkpoint->save_if_due();
   }
 
   void finish(Job& job, Queue* idle) {
@@ -140,6 +157,7 @@ class Runner {
   const std::vector<Expectation> expectations_;
   unsigned threads_ = 1;
   std::deque<Job> jobs_;
+  std::vector<std::vector<std::uint32_t>> left_;  // By job, the chunks for this process to run.
   std::size_t chunks_ = 0;
 
   std::mutex mutex_;  // Guards the rest, and the observer.

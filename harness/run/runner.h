@@ -15,6 +15,8 @@
 
 namespace ulpgate {
 
+class Checkpoint;
+
 // The user's own callable, in place of each case's.
 struct Implementation {
   std::string path;
@@ -48,6 +50,7 @@ struct RunObserver {
   std::function<void(double share, const std::string& id)> progress;
   // In the order of the record's cases.
   std::function<void(const CaseRecord&)> finished;
+  Checkpoint* checkpoint = nullptr;
 };
 
 // A case that cannot run gets the verdict `error`. Throws UsageError, before anything is run, for

@@ -122,7 +122,8 @@ class Worker {
       job.planned += progress->planned();
     }
     job.busy_seconds += assignment->seconds;
-    const bool was_last = ++job.chunks_done == job.chunks.size();
+    job.chunks_done.push_back(assignment->task.chunk);
+    const bool was_last = job.chunks_done.size() == job.chunks.size();
     lock.unlock();
     links_.done(job, was_last, slot.queue.get());
   }

@@ -71,7 +71,7 @@ class ProgramTest(unittest.TestCase):
     def json(self, *arguments, status=0):
         """What a command writes with --json -."""
         document = json.loads(self.ulpgate(*arguments, "--json", "-", status=status).stdout)
-        if arguments[0] not in ("list", "devices"):
+        if arguments[0] not in ("list", "devices", "cross-check"):
             validate(document, "diff" if arguments[0] == "diff" else "record")
         return document
 

@@ -32,6 +32,7 @@ class CudaModule : public Module {
  public:
   CudaModule(std::shared_ptr<Supervisor> supervisor, std::shared_ptr<Image> image)
       : supervisor_(std::move(supervisor)), image_(std::move(image)) {
+    code_digest = CacheKey().add(image_->bytes).name();
     prepare(supervisor_, image_, "");
   }
 
