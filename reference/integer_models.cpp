@@ -96,9 +96,9 @@ HWY_INLINE Wide dot(Field word, int terms, Bits x, Bits bytes) {
 }
 
 // A column that the operation does not have is never read.
-#define ULPGATE_FOR_EACH(operation, statement)         \
-  case operation:                                      \
-    for (std::size_t i = 0; i < count; ++i) statement; \
+#define ULPGATE_FOR_EACH(operation, assignment)           \
+  case operation:                                         \
+    for (std::size_t i = 0; i < count; ++i) (assignment); \
     break
 
 void model_words(Word operation, const Format& format, const BitColumns& in, std::size_t count,

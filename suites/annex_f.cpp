@@ -51,10 +51,11 @@ Points either_at_an_end(Numbers ordinary) {
 void add_annex_f(std::vector<Case>& cases) {
   const auto table = [&](std::string_view clause, std::initializer_list<std::string> functions,
                          const Points& inputs, const std::string& types = "*") {
+    const std::string prefix = "math/" + types + "/";
     const std::string source = "C17 F.10." + std::string(clause);
     for (const std::string& name : functions) {
       add(cases,
-          {.of = "math/" + types + "/" + name,
+          {.of = prefix + name,
            .name = name + "_annex_f",
            .inputs = inputs,
            .source = source,

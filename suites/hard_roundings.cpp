@@ -105,7 +105,7 @@ Point quotient(Random& random, const Format& format) {
 Point square_root(Random& random, const Format& format) {
   const int length = format.precision + random.between(0, 1);
   const int cut = 2 * length - format.precision;
-  const Bits root = root_of(static_cast<Bits>(8 * random.between(-512, 512) + 1), cut);
+  const Bits root = root_of(8 * static_cast<Bits>(random.between(-512, 512)) + 1, cut);
   const Bits q = low_bits(heads(random) ? root : -root, length) | Bits{1} << (length - 1);
   const auto x = static_cast<Bits>((Uint128{q} * q + (Bits{1} << (cut - 1))) >> cut);
   const int scale = inner_exponent(random, format) / 2 - length;

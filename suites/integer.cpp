@@ -22,7 +22,8 @@ Case& add(Cases& cases, std::string_view name, const std::string& callable, Sign
           BitModel model, InputHints inputs) {
   Binding binding{.callable = callable, .bound = steps(0, kMathApi)};
   if (callable.starts_with("ulpgate::")) binding.headers = {"integer.cuh"};
-  return cases.emplace_back(Case{.id = id_of("integer", signature, name),
+  const std::string id = id_of("integer", signature, name);
+  return cases.emplace_back(Case{.id = id,
                                  .signature = std::move(signature),
                                  .references = {{.bits = std::move(model)}},
                                  .cuda = std::move(binding),

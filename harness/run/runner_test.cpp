@@ -30,6 +30,28 @@ std::string without_times(RunRecord record) {
   return to_json(Report{record});
 }
 
+void expect_conformance_in_every_mode(const std::vector<std::string>& selectors) {
+  const RunOptions options{
+      .modes = {Mode::ftz, Mode::fast_math, Mode::no_fma, Mode::unoptimized, Mode::literal}};
+  const RunRecord record = run_cases(cpu(), select(catalog(), selectors), options);
+  for (const CaseRecord& each : record.cases) {
+    EXPECT_THAT(name_of(each.verdict), testing::AnyOf("pass", "xfail", "skip"))
+        << each.id << " in mode " << each.mode << ' ' << each.reason;
+  }
+}
+
+// Each of these has a bound, a policy, a limit or an expectation that depends on the mode.
+TEST(Modes, HoldTheirOwnBounds) {
+  expect_conformance_in_every_mode({"math/f32/exp", "math/f32/div", "math/f32/mul_add",
+                                    "math/f32_i32/pow", "math/i32_f32/jn", "math/f64/log",
+                                    "rounded/f32/fma*_rz", "ptx/f32/rcp_approx",
+                                    "regression/f32/pow_zero_zero*"});
+}
+
+TEST(FullModes, HoldTheirOwnBounds) {
+  expect_conformance_in_every_mode({"math", "fast", "rounded", "integer", "ptx", "regression"});
+}
+
 // V. Innocente's sweeps of a Tesla V100 (VinInn/ctest, cuda/fullCheckAll.log).
 TEST(Sweep, LogfEqualsAV100) {
   const CaseRecord record = run_one(case_named("math/f32/log"), {.depth = Depth::exhaustive});
