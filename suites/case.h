@@ -10,6 +10,7 @@
 #include "reference/bound.h"
 #include "reference/function.h"
 #include "reference/random.h"
+#include "reference/run.h"
 
 namespace ulpgate {
 
@@ -46,6 +47,7 @@ struct Binding {
   Bound bound;
   int least_architecture = 0;  // 80 for sm_80; an older one skips the case.
   Version least_toolkit;
+  std::optional<Version> emulated_from;  // From this toolkit on, any architecture will do.
   Subnormals subnormals = Subnormals::kept;
   // If those are kept: for f32, and bf16 with it, in the modes that flush them.
   Subnormals subnormals_under_ftz = Subnormals::may_flush;
@@ -60,6 +62,9 @@ struct InputHints {
   std::function<std::vector<Point>(const Format& first_argument)> landmarks;
   // Draws related arguments, for a share of the samples.
   std::function<Point(Random& random, const Format& first_argument)> draw;
+  // Hard inputs that are too many for landmarks, or are not numbers; fewer than 900,000 in all.
+  // Each run keeps to one sign.
+  std::function<std::vector<Run>()> runs;
   // For leading integer arguments that set a loop's length: no other value is generated or taken.
   std::vector<Interval> limits;
   // If there are any, the case runs on these alone, at every depth.

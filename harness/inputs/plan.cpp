@@ -24,6 +24,17 @@ constexpr std::size_t kQuickInRuns = 1 << 15;
 constexpr std::size_t kQuickRun = 1 << 9;
 constexpr std::size_t kDeepRun = 1 << 13;
 
+constexpr std::size_t kHalfValues = 1 << 16;
+constexpr std::size_t kChunksOfHalfPairs = kHalfValues * kHalfValues / kChunk;
+
+bool is_half(const Type& type) { return type.format->is_floating() && type.format->width == 16; }
+
+bool has_two_packed_halves(const Signature& signature) {
+  return signature.arguments.size() == 2 &&
+         std::ranges::all_of(signature.arguments,
+                             [](const Type& type) { return is_half(type) && type.scalars == 2; });
+}
+
 // Zero and up come first, so that of two equal errors the one at a positive input is reported.
 std::vector<KeyRange> encodings_in(const Format& format, const std::optional<KeyRange>& range) {
   if (!range) return {{0, format.mask()}};
@@ -82,6 +93,10 @@ Plan::Plan(const Case& subject, Depth depth, std::uint64_t seed, std::optional<K
   const std::uint64_t budget = kBudgets[static_cast<std::size_t>(depth)];
   if (space <= budget) coverage_ = Coverage::exhaustive;
   chunk_count_ = ((space <= budget ? space_ : budget) + kChunk - 1) / kChunk;
+  if (depth == Depth::exhaustive && !range && has_two_packed_halves(subject.signature)) {
+    lane_chunks_ = 2 * kChunksOfHalfPairs;
+    chunk_count_ = kBudgets[static_cast<std::size_t>(Depth::deep)] / kChunk + lane_chunks_;
+  }
 }
 
 std::string_view Plan::coverage() const {
@@ -93,6 +108,7 @@ Chunk Plan::chunk(std::size_t number) const {
   if (coverage_ == Coverage::listed) return listed_chunk(number);
   if (subject_.group) return keys_chunk(number);
   if (coverage_ == Coverage::exhaustive) return enumerated_chunk(number);
+  if (number >= chunk_count_ - lane_chunks_) return lane_chunk(number);
   if (number > 0 && space_ != 0 && !range_ && sampler_.formats().size() == 1) {
     return stratified_chunk(number);
   }
@@ -158,6 +174,43 @@ Chunk Plan::quick_chunk() const {
   }
   for (std::size_t i = 0; i < kQuickSingles; ++i) chunk.add({sampler_.draw(random)});
   fill_with_runs(chunk, chunk.count + kQuickInRuns, kQuickRun, random);
+  add_sweeps(chunk, random);
+  if (subject_.inputs.runs) {
+    for (const Run& run : subject_.inputs.runs()) add_admitted(chunk, run);
+  }
+  return chunk;
+}
+
+// Within one sign, the inputs that a range admits are consecutive.
+void Plan::add_admitted(Chunk& chunk, Run run) const {
+  while (run.count > 0 && !sampler_.admits(run.first)) run = run.part(1, run.count - 1);
+  while (run.count > 0 && !sampler_.admits(run.at(run.count - 1))) --run.count;
+  if (run.count > 0) chunk.add(run);
+}
+
+// Each scalar of a 16-bit first argument takes every value, beside samples of the other scalars.
+void Plan::add_sweeps(Chunk& chunk, Random& random) const {
+  const Type& first = subject_.signature.arguments[0];
+  for (std::size_t lane = 0; is_half(first) && lane < first.scalars; ++lane) {
+    for (Bits start = 0; start < kHalfValues; start += kQuickRun) {
+      Run run{sampler_.draw(random), lane, 1, kQuickRun};
+      run.first[lane] = start;
+      add_admitted(chunk, run);
+    }
+  }
+}
+
+Chunk Plan::lane_chunk(std::size_t number) const {
+  const std::size_t place = number - (chunk_count_ - lane_chunks_);
+  const std::size_t lane = place / kChunksOfHalfPairs;
+  Random random(Random(seed_ + number + 1).bits());
+  Chunk chunk{number * kChunk};
+  for (Bits other = place % kChunksOfHalfPairs * (kChunk / kHalfValues); chunk.count < kChunk;) {
+    Run run{sampler_.draw(random), lane, 1, kHalfValues};
+    run.first[lane] = 0;
+    run.first[2 + lane] = other++;
+    chunk.add(run);
+  }
   return chunk;
 }
 

@@ -33,6 +33,9 @@ class Plan {
   Chunk enumerated_chunk(std::size_t number) const;
   Chunk quick_chunk() const;
   Chunk stratified_chunk(std::size_t number) const;
+  Chunk lane_chunk(std::size_t number) const;
+  void add_admitted(Chunk& chunk, Run run) const;
+  void add_sweeps(Chunk& chunk, Random& random) const;
   void fill_with_runs(Chunk& chunk, std::size_t count, std::size_t length, Random& random) const;
 
   const Case& subject_;
@@ -42,6 +45,7 @@ class Plan {
   Sampler sampler_;
   Coverage coverage_ = Coverage::sampled;
   std::size_t chunk_count_ = 1;
+  std::size_t lane_chunks_ = 0;  // The last ones, which give each packed lane every pair.
   std::vector<Values> listed_;
   std::vector<KeyRange> first_encodings_;  // The first argument's, in ascending order.
   std::uint64_t space_ = 0;                // The number of inputs, if there are at most 2^32.

@@ -28,7 +28,8 @@ std::string why_skipped(const Case& subject, const DeviceInfo& device, bool repl
   const std::optional<Binding>& binding = subject.binding(device.language);
   if (!binding) return "the device's language does not have it";
   if (replaced) return "";
-  if (device.architecture < binding->least_architecture) {
+  const bool emulated = binding->emulated_from && device.toolkit >= *binding->emulated_from;
+  if (device.architecture < binding->least_architecture && !emulated) {
     return fmt::format("it needs sm_{} or later", binding->least_architecture);
   }
   if (device.toolkit < binding->least_toolkit) {

@@ -171,9 +171,12 @@ void Screen::round_to_integers() {
   const Format& format = *rules_.format;
   // Neighbours mostly share their result, and rounding one in full is slow.
   Bits want = 0;
+  double previous = 0;
+  const double top = 2 * static_cast<double>(format.sign_bit());  // All beyond it saturates.
+  const double bottom = format.kind == Format::Kind::signed_integer ? -top / 2 : 0;
   for (std::size_t i = 0; i < count_; ++i) {
-    const double high = enclosure_.high[i];
-    if (i == 0 || high != enclosure_.high[i - 1]) {
+    const double high = std::clamp(enclosure_.high[i], bottom, top);
+    if (high != std::exchange(previous, high)) {
       const bool small = std::abs(high) < 0x1p62;
       const auto whole = static_cast<std::int64_t>(small ? high : 0);
       const bool fits = small && static_cast<double>(whole) == high &&

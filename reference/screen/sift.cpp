@@ -158,9 +158,12 @@ void sift_as(const ResultRules& rules, const Enclosure& exact, const Decoded& go
     const Vector allowed =
         hn::Max(hn::Max(all(tolerance.ulp), in_ulp(all(tolerance.absolute * frame.unit))),
                 all(tolerance.relative * (1 - 0x1p-50)) * (y - y_radius));
-    Mask settled = every(rounding_known, steps_known, ulp < all(kInfinity),
-                         any(high > radius, is_exact), high + radius < all(frame.largest),
-                         any(steps <= all(tolerance.steps), ulp < allowed));
+    // A saturating conversion gives exactly the largest value over much of its range.
+    const Mask in_range = any(high + radius < all(frame.largest),
+                              every(is_exact, high == all(frame.largest), low == zero));
+    Mask settled =
+        every(rounding_known, steps_known, ulp < all(kInfinity), any(high > radius, is_exact),
+              in_range, any(steps <= all(tolerance.steps), ulp < allowed));
 
     // Results that are simply right: NaN, beyond the range, or flushed.
     const Vector beyond = hn::IfThenElse(
