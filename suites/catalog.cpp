@@ -12,10 +12,15 @@
 namespace ulpgate {
 namespace {
 
-// A wrapper of ours is selected by the name that it has inside our namespace.
+// A wrapper of ours is selected by the name that it has inside our namespace, and one that
+// only passes options by the name of the function that gets them.
 std::string_view spelling(const Binding& binding) {
   constexpr std::string_view kNamespace = "ulpgate::";
   const std::string_view name = binding.callable;
+  if (name.starts_with("ulpgate::with")) {
+    const std::string_view arguments = name.substr(name.find('<') + 1);
+    return arguments.substr(0, arguments.find(','));
+  }
   return name.starts_with(kNamespace) ? name.substr(kNamespace.size()) : name;
 }
 
@@ -82,6 +87,8 @@ const std::vector<Case>& catalog() {
     add_math_mode_bounds(cases);
     add_warp_suite(cases);
     add_reinterpret_suite(cases);
+    add_half_cases(cases);
+    add_convert_suite(cases);
     add_regression_suite(cases);
     std::ranges::sort(cases, {}, &Case::id);
     return cases;

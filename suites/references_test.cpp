@@ -77,7 +77,12 @@ bool equals_sum(const Subject& subject, const Values& values, double high, doubl
 }
 
 std::string check_exact(const Subject& subject) {
-  const std::vector<Values> inputs = samples::mixed(*subject.owner, 300);
+  std::vector<Values> inputs = samples::mixed(*subject.owner, 300);
+  // An exact path is given only integers that are doubles.
+  for (Values& values : inputs) {
+    if (subject.formats[0]->is_floating() || subject.formats[0]->width < 64) break;
+    values[0] &= ~Bits{0} << std::max(static_cast<int>(std::bit_width(values[0])) - 53, 0);
+  }
   std::array<std::vector<double>, kMaxScalars> columns;
   DoubleColumns in{};
   for (std::size_t i = 0; i < subject.formats.size(); ++i) {

@@ -15,6 +15,8 @@ void add_math_suite(std::vector<Case>& cases);
 void add_math_mode_bounds(std::vector<Case>& cases);  // To the math suite's cases.
 void add_warp_suite(std::vector<Case>& cases);
 void add_reinterpret_suite(std::vector<Case>& cases);
+void add_half_cases(std::vector<Case>& cases);  // The math suite's, for f16 and bf16.
+void add_convert_suite(std::vector<Case>& cases);
 void add_regression_suite(std::vector<Case>& cases);
 
 }  // namespace ulpgate

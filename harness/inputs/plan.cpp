@@ -188,10 +188,11 @@ void Plan::add_admitted(Chunk& chunk, Run run) const {
   if (run.count > 0) chunk.add(run);
 }
 
-// Each scalar of a 16-bit first argument takes every value, beside samples of the other scalars.
+// Each lane of a lone 16-bit argument takes every value, beside samples of the other lane.
 void Plan::add_sweeps(Chunk& chunk, Random& random) const {
   const Type& first = subject_.signature.arguments[0];
-  for (std::size_t lane = 0; is_half(first) && lane < first.scalars; ++lane) {
+  if (subject_.signature.arguments.size() > 1 || !is_half(first)) return;
+  for (std::size_t lane = 0; lane < first.scalars; ++lane) {
     for (Bits start = 0; start < kHalfValues; start += kQuickRun) {
       Run run{sampler_.draw(random), lane, 1, kQuickRun};
       run.first[lane] = start;

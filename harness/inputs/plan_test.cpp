@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <bitset>
 #include <cmath>
 #include <numbers>
 #include <set>
@@ -67,6 +68,38 @@ TEST(Plan, QuickHasThresholdsEdgesAndTiesWithTheirNeighbours) {
   expect_around("math/f32/tan", 3 * std::numbers::pi / 2);
   expect_around("math/f32/log", 0x1p-140);
   expect_around("math/f32/rint", 0x1p22 + 0.5);
+}
+
+TEST(Plan, QuickHasEveryMidpointOfANarrowFormatWithItsNeighbours) {
+  const std::set<Values> inputs = quick_inputs("convert/f32/f16_rn");
+  for (Bits below = 0; below < kF16.largest_finite(); ++below) {
+    const Bits midpoint =
+        from_double(kF32, (to_double(kF16, below) + to_double(kF16, below + 1)) / 2);
+    for (const Bits each : {midpoint - 1, midpoint, midpoint + 1, midpoint | kF32.sign_bit()}) {
+      ASSERT_TRUE(inputs.contains({each})) << below;
+    }
+  }
+}
+
+TEST(Plan, QuickGivesEachPackedLaneEveryValue) {
+  std::array<std::bitset<1 << 16>, 2> seen;
+  for (const Values& values :
+       inputs_of(Plan(case_named("math/f16x2/exp"), Depth::quick, 0).chunk(0))) {
+    for (const std::size_t lane : {0, 1}) seen[lane].set(values[lane]);
+  }
+  EXPECT_TRUE(seen[0].all() && seen[1].all());
+}
+
+TEST(Plan, ExhaustiveGivesEachPackedLaneEveryPair) {
+  const Plan plan(case_named("math/bf16x2/add"), Depth::exhaustive, 0);
+  std::array<std::bitset<1 << 16>, 2> second_arguments;
+  for (std::size_t number = 256; number < plan.chunk_count(); ++number) {
+    for (const ulpgate::Run& run : plan.chunk(number).runs) {
+      ASSERT_TRUE(run.first[run.axis] == 0 && run.stride == 1 && run.count == 1 << 16);
+      second_arguments.at(run.axis).set(run.first[2 + run.axis]);
+    }
+  }
+  EXPECT_TRUE(second_arguments[0].all() && second_arguments[1].all());
 }
 
 TEST(Plan, DepthsHaveTheirStatedSizes) {

@@ -214,7 +214,7 @@ class GoogleTestProgram(ProgramTest):
         self.assertEqual(json.loads(self.read("t.json"))["tests"], len(self.json("list")["cases"]))
 
     def test_has_the_exit_statuses_of_run(self):
-        self.assertIn("PASS: 2 pass, on cpu", self.gtest("math/f*.log", status=0))
+        self.assertIn("PASS: 2 pass, on cpu", self.gtest("math/f32.log:math/f64.log", status=0))
         failure = self.gtest("math/f32.log", *impl("log_4_steps_off"), status=1)
         self.assertIn(f"ulpgate eval {LOG} ", failure)
         self.gtest("math/f32.lgo", status=2)

@@ -1,0 +1,34 @@
+#include "suites/narrow/types.h"
+
+#include "reference/narrow/narrow.h"
+
+namespace ulpgate::narrow {
+
+std::string Half::spell(std::string_view pattern) const {
+  std::string name(pattern);
+  for (auto gap = name.find("{}"); gap != std::string::npos; gap = name.find("{}")) {
+    name.replace(gap, 2, word);
+  }
+  return name;
+}
+
+// Cases with the same headers are compiled together, so all of them name the wrappers.
+Binding Half::binding(std::string callable, Bound bound) const {
+  Binding made{.callable = std::move(callable),
+               .headers = {std::string(header), "narrow.cuh"},
+               .bound = std::move(bound)};
+  if (is_bf16()) {
+    made.least_architecture = 80;
+    made.emulated_from = kWiderHeaders;
+  }
+  return made;
+}
+
+std::vector<Function> for_each_lane(const Function& scalar, std::size_t lanes) {
+  std::vector<Function> references;
+  for (std::size_t lane = 0; lane < lanes; ++lane)
+    references.push_back(in_lane(scalar, lane, lanes));
+  return references;
+}
+
+}  // namespace ulpgate::narrow
