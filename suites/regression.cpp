@@ -98,6 +98,41 @@ void add_integers(Cases& cases) {
               .guards_against = "a maximum of three that drops the negation "
                                 "(triton-lang/triton#11032)"});
 }
+
+void add_conversions(Cases& cases) {
+  add(cases, {.of = "convert/f32/f16_rz", .name = "f16_toward_zero", .inputs = {{0x1.b0fffep-13}},
+              .guards_against = "__float2half_rz rounding to nearest "
+                                "(ROCm/legacy-rocm-build#1846)"});
+  add(cases, {.of = "convert/f32/e4m3_rn_satfinite", .name = "e4m3_rounded_once",
+              .inputs = {{1.0625001}},
+              .guards_against = "narrowing in two steps, which makes a tie of a value past one "
+                                "(triton-lang/triton#11753)"});
+  add(cases, {.of = "convert/f16/e5m2_rn", .name = "e5m2_keeps_infinity",
+              .inputs = {{kInfinity}, {-kInfinity}},
+              .guards_against = "saturation where infinities must survive "
+                                "(triton-lang/triton#5927)"});
+  for (const auto& [of, name] : {std::pair{"convert/f64/i32_rz", "i32_of_nan"},
+                                 {"convert/f32/i64_rz", "i64_of_nan"}}) {
+    add(cases, {.of = of, .name = name, .inputs = {{NAN}, {1e30}, {-1e30}},
+                .guards_against = "a constant folder that makes 0 of NaN, or does not saturate "
+                                  "(llvm/llvm-project#159530)",
+                .literal = true});
+  }
+  for (const char* of : {"convert/i32/f32_rz", "convert/i64/f32_rz"}) {
+    add(cases, {.of = of, .name = "f32_toward_zero", .inputs = {{16777219}, {-16777219}},
+                .guards_against = "a conversion toward zero that rounds to nearest "
+                                  "(llvm/llvm-project#106600)"});
+  }
+  constexpr std::string_view kSigned =
+      "a signed conversion for an unsigned type (NVIDIA/numba-cuda-mlir#290)";
+  add(cases, {.of = "convert/u8/f64_cast", .name = "f64_of_unsigned", .inputs = {{200}},
+              .guards_against = kSigned});
+  add(cases, {.of = "convert/f64/u32_cast", .name = "u32_is_unsigned", .inputs = {{3e9}},
+              .guards_against = kSigned});
+  add(cases, {.of = "reinterpret/f32/flip_sign", .name = "flip_sign_keeps_nan", .inputs = {{NAN}},
+              .guards_against = "a flip of the sign bit rewritten as a negation, which need not "
+                                "keep a NaN's bits (llvm/llvm-project#121513)"});
+}
 // clang-format on
 
 }  // namespace
@@ -116,5 +151,6 @@ void ulpgate::add_regression_suite(std::vector<Case>& cases) {
   regression::add_powers(cases);
   regression::add_arithmetic(cases);
   regression::add_integers(cases);
+  regression::add_conversions(cases);
   regression::add_annex_f(cases);
 }

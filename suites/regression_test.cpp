@@ -11,6 +11,11 @@ namespace ulpgate {
 namespace {
 
 Bits wanted(const Case& regression, const Values& values) {
+  if (const BitModel& model = regression.references[0].bits) {
+    Bits want = 0;
+    model({values.data(), &values[1], &values[2]}, 1, &want);
+    return want;
+  }
   const std::vector<const Format*> formats = regression.signature.argument_formats();
   const Format& result = *regression.signature.results[0].format;
   return encode(result,
@@ -56,7 +61,18 @@ TEST(Regressions, WantWhatTheirReportsCallRight) {
                                   {"f64/fmax_nan", 1},
                                   {"f64/fmod_truncates", 0.7999999999999998},
                                   {"f32/rint_ties_literal", 2},
-                                  {"f32/product_not_fused", 0}}) {
+                                  {"f32/product_not_fused", 0},
+                                  {"f32/f16_toward_zero", to_double(kF16, 0x0ac3)},
+                                  {"f32/e4m3_rounded_once", 1.125},
+                                  {"f16/e5m2_keeps_infinity", kInfinity},
+                                  {"f64/i32_of_nan_literal", -0x1p31},
+                                  {"i32/f32_toward_zero", 16777218},
+                                  {"u8/f64_of_unsigned", 200},
+                                  {"f64/u32_is_unsigned", 3e9},
+                                  {"u32/ffs_one_based", 1},
+                                  {"u64/popc_wide", 1},
+                                  {"u32/byte_perm_nibbles", 0x77665544},
+                                  {"i32/max_abs_negates", 13}}) {
     const Case& found = *select(catalog(), std::vector{"regression/" + std::string(id)}).at(0);
     EXPECT_EQ(wanted(found, found.inputs.only.at(0)),
               from_double(*found.signature.results[0].format, right))

@@ -6,6 +6,7 @@
 #include "suites/cuda_bounds.h"
 #include "suites/hard_roundings.h"
 #include "suites/landmarks.h"
+#include "suites/narrow/types.h"
 #include "suites/suites.h"
 
 namespace ulpgate {
@@ -29,11 +30,33 @@ Case& add_intrinsic(std::vector<Case>& cases, const Type& real, const Operation&
   return cases.back();
 }
 
+// Makes a copy of a scalar case into the same operation on the two lanes of a float2.
+void add_packed(std::vector<Case>& cases, Case packed, const std::string& callable) {
+  const std::size_t arity = packed.signature.arguments.size();
+  packed.signature = {std::vector(arity, narrow::kFloatPair), {narrow::kFloatPair}};
+  packed.id.insert(packed.id.rfind('/'), "x2");
+  packed.references = narrow::for_each_lane(packed.references[0], 2);
+  packed.cuda->callable = callable;
+  packed.cuda->least_architecture = 100;
+  packed.cuda->least_toolkit = {12, 8};
+  packed.inputs = {
+      .draw = [arity, draw = packed.inputs.draw](Random& random, const Format& format) {
+        const std::array lanes{draw(random, format), draw(random, format)};
+        Point point{};
+        for (std::size_t i = 0; i < 2 * arity; ++i) point[i] = lanes[i % 2][i / 2];
+        return point;
+      }};
+  cases.push_back(std::move(packed));
+}
+
 void add_directed(std::vector<Case>& cases, const Operation& operation,
                   const Direction& direction) {
   const std::string name(operation.name);
   const bool is_fma = name == "fma";
   add_intrinsic(cases, kFloat, operation, direction, is_fma ? "__fmaf" : "__f" + name);
+  if (is_fma || name == "add" || name == "mul") {
+    add_packed(cases, cases.back(), "__f" + name + "2_" + std::string(direction.cuda));
+  }
   add_intrinsic(cases, kDouble, operation, direction, is_fma ? "__fma" : "__d" + name);
   if (is_fma) {
     Case& unflushed = add_intrinsic(cases, kFloat, operation, direction, "__fmaf", "_ieee");
