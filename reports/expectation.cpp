@@ -130,6 +130,7 @@ void read_scope(const toml::table& table, Expectation& expectation) {
   }
   expectation.toolkit = versions(table, "toolkit");
   expectation.driver = versions(table, "driver");
+  expectation.architecture = versions(table, "architecture");
   if (const toml::node* node = table.get("depth")) {
     expectation.depth = at(*node, [&] { return parse_depth(text(*node, "depth")); });
   }
@@ -165,9 +166,9 @@ void read_limits(const toml::table& table, Expectation& expectation) {
 }
 
 Expectation entry(const toml::table& table, const std::string& origin) {
-  allow_keys(table, {"selector", "reason", "mode", "device", "toolkit", "driver", "depth", "where",
-                     "max_steps", "max_ulp", "max_absolute", "max_relative", "wrong_special",
-                     "max_failed"});
+  allow_keys(table, {"selector", "reason", "mode", "device", "toolkit", "driver", "architecture",
+                     "depth", "where", "max_steps", "max_ulp", "max_absolute", "max_relative",
+                     "wrong_special", "max_failed"});
   for (const char* key : {"selector", "reason"}) {
     if (!table.contains(key)) throw Mistake(table, fmt::format("the entry has no '{}'", key));
   }
@@ -224,10 +225,11 @@ std::vector<Expectation> parse_expectations(std::string_view text, const std::st
 }
 
 bool applies(const Expectation& expectation, Mode mode, std::string_view device,
-             const Version& toolkit, const std::optional<Version>& driver) {
+             const Version& toolkit, const std::optional<Version>& driver, int architecture) {
   return (expectation.modes.empty() || std::ranges::count(expectation.modes, mode) > 0) &&
          (expectation.devices.empty() || std::ranges::count(expectation.devices, device) > 0) &&
          (!expectation.toolkit || within(*expectation.toolkit, toolkit)) &&
+         (!expectation.architecture || within(*expectation.architecture, {architecture})) &&
          (!expectation.driver || (driver && within(*expectation.driver, *driver)));
 }
 

@@ -26,6 +26,7 @@ struct Expectation {
   };
   std::optional<VersionRange> toolkit;
   std::optional<VersionRange> driver;
+  std::optional<VersionRange> architecture;  // 90 for sm_90.
   // The least depth that finds the failure. A shallower run that passes is no unexpected pass.
   Depth depth = Depth::quick;
 
@@ -41,6 +42,6 @@ std::vector<Expectation> parse_expectations(std::string_view text, const std::st
 
 // Whether everything but the selectors fits a run.
 bool applies(const Expectation& expectation, Mode mode, std::string_view device,
-             const Version& toolkit, const std::optional<Version>& driver);
+             const Version& toolkit, const std::optional<Version>& driver, int architecture);
 
 }  // namespace ulpgate

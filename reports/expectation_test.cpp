@@ -18,6 +18,7 @@ mode = "default"
 device = "cuda"
 toolkit = "12.4..13.0"
 driver = "580.."
+architecture = "..90"
 depth = "deep"
 where = [{low = 1, high = 2.5}, {argument = 2, high = 3, magnitude = true}]
 max_ulp = 2.5
@@ -50,13 +51,14 @@ TEST(Expectation, ReadsEveryKey) {
 TEST(Expectation, AppliesOnlyWithinItsScope) {
   const Expectation entry = parse_expectations(kFull, "f.toml").at(0);
   const Version driver{580, 65, 6};
-  EXPECT_TRUE(applies(entry, Mode::standard, "cuda", {13, 0, 88}, driver));
-  EXPECT_TRUE(applies(entry, Mode::standard, "cuda", {12, 4, 0}, driver));
-  EXPECT_FALSE(applies(entry, Mode::standard, "cuda", {13, 1, 0}, driver));
-  EXPECT_FALSE(applies(entry, Mode::standard, "cuda", {12, 3, 99}, driver));
-  EXPECT_FALSE(applies(entry, Mode::standard, "cpu", {13, 0, 88}, driver));
-  EXPECT_FALSE(applies(entry, Mode::standard, "cuda", {13, 0, 88}, Version{575}));
-  EXPECT_FALSE(applies(entry, Mode::standard, "cuda", {13, 0, 88}, std::nullopt));
+  EXPECT_TRUE(applies(entry, Mode::standard, "cuda", {13, 0, 88}, driver, 90));
+  EXPECT_TRUE(applies(entry, Mode::standard, "cuda", {12, 4, 0}, driver, 90));
+  EXPECT_FALSE(applies(entry, Mode::standard, "cuda", {13, 1, 0}, driver, 90));
+  EXPECT_FALSE(applies(entry, Mode::standard, "cuda", {12, 3, 99}, driver, 90));
+  EXPECT_FALSE(applies(entry, Mode::standard, "cpu", {13, 0, 88}, driver, 90));
+  EXPECT_FALSE(applies(entry, Mode::standard, "cuda", {13, 0, 88}, Version{575}, 90));
+  EXPECT_FALSE(applies(entry, Mode::standard, "cuda", {13, 0, 88}, std::nullopt, 90));
+  EXPECT_FALSE(applies(entry, Mode::standard, "cuda", {13, 0, 88}, driver, 100));
 }
 
 TEST(Expectation, NamesTheLineOfEachMistake) {

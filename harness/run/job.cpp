@@ -18,7 +18,8 @@ Referee make_referee(const Case& subject, Mode mode, const DeviceInfo& device,
   if (!binding) return {subject, {}};
   std::vector<const Expectation*> known;
   for (const Expectation& expectation : expectations) {
-    if (applies(expectation, mode, device.kind, device.toolkit, device.driver) &&
+    if (applies(expectation, mode, device.kind, device.toolkit, device.driver,
+                device.architecture) &&
         std::ranges::any_of(expectation.selectors, [&](const std::string& selector) {
           return matches(selector, subject);
         })) {
