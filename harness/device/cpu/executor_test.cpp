@@ -200,6 +200,10 @@ TEST(PtxExecutor, ReportsFaults) {
   expect_error(counting("cvta.const.u64 %a, x; st.u32 [%a], 1;", 1, ".const .u32 x;"),
                "stray write");
   expect_error(counting("ld.global.u32 %d32, [x+4];", 1, ".global .u32 x, y;"), "stray read");
+  expect_error(counting("mov.u32 %r0, %reserved_smem_offset_1; ld.shared.u32 %d32, [%r0]; .shared "
+                        ".u32 s; st.shared.u32 [s], 0;",
+                        1),
+               "stray read");
   expect_error(counting("call absent;", 1, ".extern .func absent();"), "does not define");
   expect_error(counting("call (%d32), factorial, (%a);", 1, kFactorial), "signature");
   expect_error(counting("mov.b64 %a, -1; call (%d), factorial, (%a);", 1, kFactorial),

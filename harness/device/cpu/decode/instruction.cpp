@@ -150,6 +150,8 @@ Ref Instruction::read_special(const Operand& operand) {
   if (name == "%warpid") return special(Special::warp);
   if (name == "%nwarpid") return constant(kBatchWarps);
   if (is_among(name, "%smid %cluster_ctarank %dynamic_smem_size")) return constant(0);
+  // Cooperative groups take this address. Nothing is reserved, so an access through it is stray.
+  if (is_among(name, "%reserved_smem_offset_0 %reserved_smem_offset_1")) return constant(0);
   if (is_among(name, "%nsmid %cluster_nctarank")) return constant(1);
   // Each of these masks is a pattern shifted by the lane's number, or its complement.
   if (!is_among(name, "%lanemask_eq %lanemask_ge %lanemask_gt %lanemask_lt %lanemask_le"))
