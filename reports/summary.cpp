@@ -129,7 +129,8 @@ std::string describe_outcome(const CaseRecord& record) {
   if (record.verdict == Verdict::xpass) text = "an expected failure did not happen";
   if (record.failed > 0) {
     text = fmt::format("{} of {} failed", record.failed, count_text(record.checked, "input"));
-    if (record.wrong_special > 0) {
+    const bool by_bits = record.worst && record.worst->wrong_special == "bits";
+    if (record.wrong_special > 0 && !by_bits) {
       text += fmt::format(", {} by a wrong special value", record.wrong_special);
     }
   }

@@ -103,6 +103,7 @@ void add(std::vector<Case>& cases, const Aggregate& aggregate) {
            .deal = [layout = aggregate.layout](Bits /*key*/, ThreadBlock& block) {
              ask_for_each(layout, block);
            }});
+  cases.back().inputs.only = {Values{}};  // No key changes a layout.
   add_one("kernel_parameter", "piece_of",
           {.driver = "drive_parameter",
            .columns = {member},

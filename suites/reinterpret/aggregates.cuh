@@ -23,14 +23,17 @@ __device__ Piece piece_after_calls(const T& aggregate, unsigned wanted) {
   return piece_of_copy(round_trip(aggregate), wanted);
 }
 
-template <class F>
-__device__ __forceinline__ void ask(unsigned wanted, Piece& result, F f) {
-  as_literal<0, 1, 2, 3>(wanted, [&](unsigned which) { result = f(which); });
+// The bytes after the one copied are padding in one member, and live in the other.
+inline __device__ unsigned copy_first_byte(unsigned word) {
+  const Overlaid source{{word, word, word, word}};
+  Overlaid copy{};
+  memcpy(&copy, &source, 1);
+  return copy.words[0];
 }
 
 template <class F, class T>
 __device__ void drive_parameter(F f, const T& parameter, unsigned char wanted, Piece& result) {
-  ask(wanted, result, [&](unsigned which) { return f(parameter, which); });
+  as_literal<0, 1, 2, 3>(wanted, [&](unsigned which) { result = f(parameter, which); });
 }
 
 template <class T, class F>

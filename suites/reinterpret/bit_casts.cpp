@@ -84,6 +84,10 @@ void add_sign_operations(std::vector<Case>& cases, const Type& real, const Type&
 
 void add_bit_casts(std::vector<Case>& cases) {
   add_intrinsics(cases);
+  add(cases, "copy_first_byte", "ulpgate::aggregates::copy_first_byte", kRepresentation, u32, u32,
+      bits_of(kU8.mask()))
+      .cuda.value()
+      .headers = {"aggregates.cuh"};
   for (const auto& [real, word] : {std::pair{f16, u16}, {bf16, u16}, {f32, u32}, {f64, u64}}) {
     add_language_casts(cases, real, word);
     add_language_casts(cases, word, real);

@@ -54,7 +54,7 @@ __device__ auto take_apart(const Vector& value, Part& x, Rest&... rest) -> declt
   if constexpr (sizeof...(rest) > 2) *parts[3] = value.w;
 }
 
-// One copy serves every kernel, which halves the time to compile them.
+// Not inlined, so that it is compiled once and not for each kernel.
 inline __device__ __noinline__ void copy_bytes(ViewedBytes& to, const unsigned char* from) {
   to = *reinterpret_cast<const ViewedBytes*>(from);
 }
@@ -95,12 +95,14 @@ __device__ void store_and_report(F f, unsigned char space, unsigned guard, unsig
   __shared__ ViewedBytes shared;
   ViewedBytes local;
   const auto write = [&](unsigned char* bytes, bool is_writer) {
-    unsigned* const own = reinterpret_cast<unsigned*>(bytes) + threadIdx.x;
-    *own = guard;
+    void* const own = __builtin_assume_aligned(bytes + threadIdx.x * sizeof(word), sizeof(word));
+    memcpy(own, &guard, sizeof(guard));
     __syncthreads();
     if (is_writer) at_offset<T>(offset, [&](unsigned at) { f(bytes, at, value); });
     __syncthreads();
-    word = *own;
+    unsigned after;
+    memcpy(&after, own, sizeof(after));
+    word = after;
   };
   const bool holds_first_byte = offset / sizeof(word) == threadIdx.x;
   if (space == kGlobal) {

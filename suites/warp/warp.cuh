@@ -13,7 +13,7 @@ __device__ __forceinline__ unsigned lane_in_warp() { return rank_in_block() % 32
 // A plain return could be compiled to a wait at the kernel's end, which is another scene.
 template <class... Results>
 __device__ __forceinline__ void clear_or_exit(unsigned char path, Results&... results) {
-  (memset(&results, 0, sizeof(results)), ...);
+  ((results = Results()), ...);
   if (path == kExits) asm volatile("exit;" ::: "memory");
 }
 
