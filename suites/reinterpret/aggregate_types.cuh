@@ -116,7 +116,8 @@ ULPGATE_EITHER Piece piece_of(const T& aggregate, unsigned wanted) {
 // The size, the alignment, and then the offset of each piece.
 template <class T>
 ULPGATE_EITHER Piece layout_of(const T& aggregate, unsigned wanted) {
-  Piece answer = wanted == 0 ? sizeof(T) : alignof(T);
+  Piece answer = sizeof(T);
+  if (wanted == 1) answer = alignof(T);
   aggregate.each_piece([&](const char* piece, unsigned /*bytes*/, unsigned number) {
     if (number + 2 != wanted) return;
     answer = piece - reinterpret_cast<const char*>(&aggregate);
