@@ -1,0 +1,128 @@
+// What each case costs: sweeps against logf's, and the screen against MPFR alone.
+#include <benchmark/benchmark.h>
+
+#include <ctime>
+
+#include "harness/inputs/plan.h"
+#include "harness/run/kernels.h"
+#include "harness/run/testing/fixtures.h"
+
+namespace ulpgate {
+namespace {
+
+constexpr std::size_t kSweepChunks = 128;  // Of 4096, evenly spread.
+constexpr std::size_t kDeepChunks = 2;
+constexpr std::size_t kMpfrStride = 1021;
+
+double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
+
+struct Cost {
+  double inputs = 0;
+  double device = 0;
+  double judge = 0;
+
+  double per_input() const { return (device + judge) / inputs; }
+};
+
+// Runs chunks of one case on this thread, into one tally.
+class Meter {
+ public:
+  explicit Meter(const Case& subject)
+      : referee_(fixtures::referee_for(subject)),
+        built_(build_kernels(fixtures::cpu(), std::array{&subject}, Mode::standard)) {}
+
+  bool runs() const { return built_[0].kernel != nullptr; }
+
+  void add(const Chunk& chunk, bool screen, Cost& cost) {
+    const double start = cpu_seconds();
+    double judging = 0;
+    Judge judge(referee_, chunk, tally_, screen);
+    fixtures::execute(referee_.subject(), *built_[0].kernel, *queue_, chunk,
+                      [&](const ResultColumns& results, std::size_t count) {
+                        const double before = cpu_seconds();
+                        judge.judge(results, count);
+                        judging += cpu_seconds() - before;
+                      });
+    cost.inputs += static_cast<double>(chunk.count);
+    cost.judge += judging;
+    cost.device += cpu_seconds() - start - judging;
+  }
+
+ private:
+  Referee referee_;
+  std::vector<BuiltKernel> built_;
+  std::unique_ptr<Queue> queue_ = fixtures::cpu().make_queue();
+  Tally tally_;
+};
+
+void report(benchmark::State& state, const Cost& cost) {
+  state.counters["device_ns"] = 1e9 * cost.device / cost.inputs;
+  state.counters["judge_ns"] = 1e9 * cost.judge / cost.inputs;
+  state.counters["results_per_s"] = 1 / cost.per_input();
+}
+
+Cost sweep_cost(const Case& subject) {
+  Meter meter(subject);
+  const Plan plan(subject, Depth::exhaustive, 0);
+  const std::size_t spacing = plan.chunk_count() / kSweepChunks;
+  Cost cost;
+  for (std::size_t i = 0; meter.runs() && i < kSweepChunks; ++i) {
+    meter.add(plan.chunk(i * 79 % kSweepChunks * spacing + i * 13 % spacing), true, cost);
+  }
+  return cost;
+}
+
+void sweep(benchmark::State& state, const Case* subject) {
+  static const double logf = sweep_cost(fixtures::case_named("math/f32/log")).per_input();
+  while (state.KeepRunning()) {
+    const Cost cost = sweep_cost(*subject);
+    report(state, cost);
+    state.counters["times_logf_target_6"] = cost.per_input() / logf;
+  }
+}
+
+// MPFR alone takes the same time for every input of a run, so it gets only some of them.
+Chunk thinned(const Chunk& chunk) {
+  Chunk some{chunk.first_index};
+  for (const Run& run : chunk.runs) {
+    for (std::size_t i = run.count / 17; i < run.count; i += kMpfrStride) some.add({run.at(i)});
+  }
+  return some;
+}
+
+void deep(benchmark::State& state, const Case* subject) {
+  while (state.KeepRunning()) {
+    Meter meter(*subject);
+    const Plan plan(*subject, Depth::deep, 0);
+    Cost quick;
+    Cost screened;
+    Cost unscreened;
+    if (meter.runs()) meter.add(Plan(*subject, Depth::quick, 0).chunk(0), true, quick);
+    for (std::size_t i = 1; meter.runs() && i <= kDeepChunks; ++i) {
+      const Chunk chunk = plan.chunk(i);
+      meter.add(chunk, true, screened);
+      meter.add(thinned(chunk), false, unscreened);
+    }
+    report(state, screened);
+    state.counters["quick_ms"] = 1e3 * (quick.device + quick.judge);
+    state.counters["judge_speedup_target_100"] =
+        unscreened.judge / unscreened.inputs / (screened.judge / screened.inputs);
+  }
+}
+
+[[maybe_unused]] const bool kRegistered = [] {
+  for (const Case& subject : catalog()) {
+    if (!subject.cuda || subject.group || !subject.inputs.only.empty()) continue;
+    const std::vector<const Format*> arguments = subject.signature.argument_formats();
+    const bool sweeps = arguments == std::vector{&kF32};
+    if (!sweeps && Plan(subject, Depth::deep, 0).chunk_count() <= kDeepChunks) continue;
+    const std::string name = (sweeps ? "sweep/" : "deep/") + subject.id;
+    benchmark::RegisterBenchmark(name.c_str(), sweeps ? sweep : deep, &subject)
+        ->Iterations(1)
+        ->Unit(benchmark::kMillisecond);
+  }
+  return true;
+}();
+
+}  // namespace
+}  // namespace ulpgate
