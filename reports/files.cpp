@@ -72,7 +72,7 @@ class Draft {
 
 }  // namespace
 
-std::string read_text(const std::string& path, std::size_t limit_mib) {
+std::string read_text(const std::string& path, std::size_t limit_mib, Terminator terminator) {
   const File file(std::fopen(path.c_str(), "rb"));
   if (!file) throw refusal("read", path);
   std::string text;
@@ -80,7 +80,10 @@ std::string read_text(const std::string& path, std::size_t limit_mib) {
   while (const std::size_t size = std::fread(block.data(), 1, block.size(), file.get())) {
     text.append(block.data(), size);
     const std::size_t nul = text.find('\0', text.size() - size);
-    if (nul != std::string::npos) {
+    if (terminator == Terminator::allowed && nul == text.size() - 1 &&
+        std::fgetc(file.get()) == EOF) {
+      text.pop_back();
+    } else if (nul != std::string::npos) {
       throw UsageError(
           fmt::format("{}:{}: not UTF-8 text: save the file as UTF-8", path, line_at(text, nul)));
     }

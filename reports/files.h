@@ -12,8 +12,11 @@ inline constexpr std::string_view kStandardOutput = "-";
 
 // These throw UsageError, naming the file.
 
+enum class Terminator : bool { refused, allowed };  // A NUL as the file's last byte.
+
 // Drops a byte order mark, and refuses a file larger than `limit_mib` or one that is not text.
-std::string read_text(const std::string& path, std::size_t limit_mib);
+std::string read_text(const std::string& path, std::size_t limit_mib,
+                      Terminator terminator = Terminator::refused);
 
 // Finds out, without changing the file, whether write_text would be refused.
 void check_writable(const std::string& path);

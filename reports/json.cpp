@@ -103,6 +103,8 @@ void keys(Environment& environment, auto key) {
   key("sfu_profile", environment.sfu_profile);
   key("device_options", environment.device_options);
   key("implementation", environment.implementation);
+  key("implementation_digest", environment.implementation_digest);
+  key("bound", environment.bound);
   key("depth", environment.depth);
   key("range", environment.range);
   key("inputs", environment.inputs);

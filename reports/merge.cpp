@@ -48,8 +48,11 @@ std::string mismatch(const RunRecord& first, const RunRecord& other) {
   for (const auto member :
        {&Environment::ulpgate, &Environment::device, &Environment::device_name,
         &Environment::architecture, &Environment::toolchain, &Environment::driver,
-        &Environment::code_path, &Environment::implementation, &Environment::judge}) {
+        &Environment::code_path, &Environment::implementation, &Environment::bound, &Environment::judge}) {
     if (a.*member != b.*member) return fmt::format("'{}' against '{}'", a.*member, b.*member);
+  }
+  if (a.implementation_digest != b.implementation_digest) {
+    return fmt::format("they ran different code as {}", a.implementation);
   }
   const auto same_case = [](const CaseRecord& x, const CaseRecord& y) {
     return x.id == y.id && x.mode == y.mode && x.bound == y.bound;

@@ -112,7 +112,9 @@ struct Environment {
   int input_generator = 0;  // Changes whenever a seed would give other inputs.
   unsigned shard = 1;       // From 1.
   unsigned shards = 1;
-  // The command line fills in these two.
+  // The command line fills in the rest.
+  std::string implementation_digest;        // Of the --impl file and its own headers.
+  std::string bound;                        // The --bound argument.
   std::string inputs;                       // A digest of the values in the --inputs file.
   std::vector<std::string> device_options;  // The arguments that choose this device again.
 };

@@ -106,6 +106,7 @@ std::string describe_settings(const Environment& environment) {
                          : "listed inputs";
   append_if(text, ", range ", environment.range);
   append_if(text, ", implementation ", environment.implementation);
+  append_if(text, ", stated bound ", environment.bound);
   if (environment.shards > 1) {
     text += fmt::format(", shard {}/{}", environment.shard, environment.shards);
   }
@@ -171,6 +172,7 @@ std::string replay_command(const Environment& environment, const CaseRecord& rec
                                          : environment.device_options);
   if (!is_default_mode(record.mode)) add({"--mode", record.mode});
   if (!environment.implementation.empty()) add({"--impl", environment.implementation});
+  if (!environment.bound.empty()) add({"--bound", environment.bound});
   return command;
 }
 

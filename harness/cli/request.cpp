@@ -8,6 +8,8 @@
 #include <sstream>
 
 #include "harness/cli/input_file.h"
+#include "harness/cli/stated_bound.h"
+#include "harness/run/user_code.h"
 #include "reference/names.h"
 #include "reports/files.h"
 #include "suites/catalog.h"
@@ -67,6 +69,18 @@ std::vector<std::string> replay_options(const DeviceOptions& options, const Envi
   return words;
 }
 
+void prepare_implementation(Request& request, std::span<const Case* const> cases) {
+  std::optional<Implementation>& implementation = request.run.implementation;
+  if (!implementation) {
+    if (request.bound.empty()) return;
+    throw UsageError("--bound needs --impl; to accept a failure of CUDA's own, use --expect");
+  }
+  if (!request.bound.empty()) implementation->bound = stated_bound(request.bound, cases);
+  const UserCode code(*implementation);
+  request.implementation_digest = code.digest();
+  request.implementation_is_ptx = code.is_ptx();
+}
+
 }  // namespace
 
 Option selector_operand(std::vector<std::string>& selectors) {
@@ -101,8 +115,10 @@ void add_kernel_options(Command& command, Request& request) {
   add_device_options(command, request.device);
   command.add(mode_option(request.modes));
   command.add(
-      {"--impl", "FILE:SYMBOL", "Test your own function in place of each case's",
+      {"--impl", "FILE:SYMBOL", "Test your own function, from a .cu or .ptx file",
        [&run](const std::string& text) { run.implementation = parse_implementation(text); }});
+  command.add({"--bound", "BOUND", "Its bound, such as 2ulp or 3steps,1e-7absolute",
+               into(request.bound)});
   command.add({"--expect", "FILE", "Expected failures, as TOML; may be repeated",
                into(request.expectation_files), Option::Count::any});
   command.add({"--judge", "JUDGE", "screen (the default), or mpfr for every result",
@@ -161,6 +177,7 @@ void prepare(Request& request, std::span<const Case* const> cases) {
   run.seed = request.seed.value_or(run.seed);
   if (!request.modes.empty()) run.modes = request.modes;
   run.expectations = read_expectations(request.expectation_files);
+  prepare_implementation(request, cases);
   if (request.inputs_file.empty()) return;
   if (run.range) throw UsageError("--range limits generated inputs, so it cannot go with --inputs");
   const auto file = std::make_shared<const InputFile>(request.inputs_file, cases);
@@ -176,6 +193,11 @@ RunRecord execute(Device& device, std::span<const Case* const> cases, const Requ
                   const RunObserver& observer) {
   RunRecord record = run_cases(device, cases, request.run, observer);
   record.environment.inputs = request.inputs_digest;
+  record.environment.implementation_digest = request.implementation_digest;
+  record.environment.bound = request.bound;
+  if (request.implementation_is_ptx && record.environment.code_path == "cubin") {
+    record.environment.code_path = "jit";
+  }
   record.environment.device_options = replay_options(request.device, record.environment);
   return record;
 }

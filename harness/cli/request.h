@@ -18,13 +18,17 @@ struct Request {
   RunOptions run;
   std::vector<std::string> expectation_files;
   std::string inputs_file;
+  std::string bound;
 
   // Left open, so that a baseline can supply them.
   std::optional<Depth> depth;
   std::optional<std::uint64_t> seed;
   std::vector<Mode> modes;
 
-  std::string inputs_digest;  // Set by prepare().
+  // Set by prepare().
+  std::string inputs_digest;
+  std::string implementation_digest;
+  bool implementation_is_ptx = false;
 };
 
 Option selector_operand(std::vector<std::string>& selectors);

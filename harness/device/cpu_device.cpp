@@ -35,7 +35,11 @@ class CpuModule : public Module {
   std::unique_ptr<Kernel> kernel(const std::string& name) override {
     auto kernel = std::make_unique<CpuKernel>();
     kernel->name = name;
-    kernel->entry = program_->entry(name);
+    try {
+      kernel->entry = program_->entry(name);
+    } catch (const RunError& error) {
+      throw CompileError(error.what());
+    }
     kernel->profile = profile_;
     return kernel;
   }
@@ -139,7 +143,8 @@ class CpuDevice : public Device {
 
   std::unique_ptr<Module> build(const Source& source) override {
     const std::string code = toolchain_.compile(source).ptx;
-    auto module = std::make_unique<CpuModule>(ptx::load(code, source.main.name + ".ptx"), profile_);
+    std::string origin = source.foreign ? source.foreign->file.name : source.main.name + ".ptx";
+    auto module = std::make_unique<CpuModule>(ptx::load(code, std::move(origin)), profile_);
     module->code_digest = CacheKey().add(code).name();
     return module;
   }

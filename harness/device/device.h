@@ -26,11 +26,19 @@ struct SourceFile {
   std::string text;
 };
 
+// A device function in PTX that another compiler wrote.
+struct ForeignFunction {
+  SourceFile file;
+  std::string symbol;
+};
+
 struct Source {
   SourceFile main;
   std::vector<SourceFile> headers;  // Found by #include before the toolkit's.
   std::vector<std::string> include_directories;
   Mode mode = Mode::standard;
+  // Linked with the source. The device throws CompileError if it cannot take that PTX.
+  std::optional<ForeignFunction> foreign;
 };
 
 // The encodings first, first + stride, ... Describing inputs this way lets a GPU write a sweep's

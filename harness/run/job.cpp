@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t kMostLiterals = 1024;
 
 Referee make_referee(const Case& subject, Mode mode, const DeviceInfo& device,
-                     std::span<const Expectation> expectations) {
+                     const RunOptions& options, std::span<const Expectation> expectations) {
   const std::optional<Binding>& binding = subject.binding(device.language);
   if (!binding) return {subject, {}};
   std::vector<const Expectation*> known;
@@ -26,7 +26,8 @@ Referee make_referee(const Case& subject, Mode mode, const DeviceInfo& device,
       known.push_back(&expectation);
     }
   }
-  return {subject, resolve(binding->bound, device.toolkit, mode),
+  const bool stated = options.implementation && !options.implementation->bound.empty();
+  return {subject, resolve(stated ? options.implementation->bound : binding->bound, device.toolkit, mode),
           flushing_of(subject, *binding, mode), known};
 }
 
@@ -73,7 +74,7 @@ Plan make_plan(const Case& subject, Mode mode, const RunOptions& options) {
 Job::Job(const Case& subject, Mode mode, const DeviceInfo& device, const RunOptions& options,
          std::span<const Expectation> expectations)
     : mode(mode),
-      referee(make_referee(subject, mode, device, expectations)),
+      referee(make_referee(subject, mode, device, options, expectations)),
       plan(make_plan(subject, mode, options)) {}
 
 void Job::abandon(const std::string& why) {

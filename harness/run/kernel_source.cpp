@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <filesystem>
 
 #include "harness/inputs/chosen.h"
 #include "reference/embedded.h"
@@ -24,8 +23,8 @@ std::string_view storage_type(const Format& format) {
 
 class KernelWriter {
  public:
-  KernelWriter(const Case& subject, std::string_view callable)
-      : subject_(subject), signature_(subject.signature), callable_(callable) {}
+  KernelWriter(const Case& subject, std::string callable)
+      : subject_(subject), signature_(subject.signature), callable_(std::move(callable)) {}
 
   std::string loading() {
     std::vector<std::string> arguments;
@@ -132,7 +131,7 @@ class KernelWriter {
 
   const Case& subject_;
   const Signature& signature_;
-  std::string_view callable_;
+  std::string callable_;
   std::vector<std::string> parameters_;
   std::string declarations_;
   std::string stores_;
@@ -175,20 +174,13 @@ Source kernel_source(std::span<const Case* const> cases, Mode mode,
       if (std::ranges::count(includes, header) == 0) includes.push_back(header);
     }
   }
-  if (user) {
-    // A name of our own keeps the user's path out of the source; #line puts it in diagnostics.
-    const std::filesystem::path path = std::filesystem::absolute(user->path);
-    source.headers.push_back(
-        {"ulpgate_impl.cu", fmt::format("#line 1 {:?}\n{}\n", user->path, user->text)});
-    source.include_directories.push_back(path.parent_path());
-    includes.emplace_back("ulpgate_impl.cu");
-  }
+  if (user) includes.push_back(user->add_to(source));
 
   std::string& text = source.main.text;
   if (mode == Mode::literal) text += "#define ULPGATE_LITERALS\n";
   for (const std::string& header : includes) text += fmt::format("#include \"{}\"\n", header);
   for (const Case* subject : cases) {
-    KernelWriter writer(*subject, user ? user->symbol : subject->cuda.value().callable);
+    KernelWriter writer(*subject, user ? user->callable(*subject) : subject->cuda.value().callable);
     text += subject->group                   ? writer.driving(*subject->group)
             : takes_literals(*subject, mode) ? writer.with_literals(literals(*subject))
                                              : writer.loading();

@@ -7,16 +7,10 @@
 #include <string>
 
 #include "harness/device/device.h"
+#include "harness/run/user_code.h"
 #include "suites/case.h"
 
 namespace ulpgate {
-
-// The user's source file, and the function in it that replaces each case's callable.
-struct UserCode {
-  std::string path;
-  std::string text;
-  std::string symbol;
-};
 
 // The inputs that a case's kernel has as constants in mode `literal`. It writes no result for
 // others.

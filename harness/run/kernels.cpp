@@ -6,23 +6,12 @@
 #include <map>
 
 #include "harness/run/threads.h"
-#include "reports/files.h"
 
 namespace ulpgate {
 namespace {
 
 // Enough to share the compiler's start-up, few enough to keep every core busy.
 constexpr std::size_t kBatch = 16;
-constexpr std::size_t kLargestSourceMib = 16;
-
-std::optional<UserCode> read_user_code(const std::optional<Implementation>& implementation) {
-  if (!implementation) return std::nullopt;
-  const auto& [path, symbol] = *implementation;
-  if (path.ends_with(".ptx") || path.ends_with(".cl")) {
-    throw UsageError(fmt::format("{}: --impl takes CUDA source", path));
-  }
-  return UserCode{path, read_text(path, kLargestSourceMib), symbol};
-}
 
 std::string why_skipped(const Case& subject, const DeviceInfo& device, bool replaced) {
   const std::optional<Binding>& binding = subject.binding(device.language);
@@ -57,9 +46,7 @@ struct Builder {
         build(batch.first(batch.size() / 2));
         build(batch.subspan(batch.size() / 2));
       } else if (user && dynamic_cast<const CompileError*>(&error) != nullptr) {
-        throw UsageError(fmt::format("{}:{} does not compile as {} {}\n{}", user->path,
-                                     user->symbol, subjects[0]->id,
-                                     to_string(callable_signature(*subjects[0])), error.what()));
+        throw UsageError(user->misfit(*subjects[0], error.what()));
       } else {
         built[batch[0]].error = error.what();
       }
@@ -70,6 +57,9 @@ struct Builder {
       try {
         built[i].kernel = module->kernel(kernel_name(*cases[i]));
       } catch (const RunError& error) {
+        if (user && user->is_ptx() && dynamic_cast<const CompileError*>(&error) != nullptr) {
+          throw UsageError(user->misfit(*cases[i], error.what()));
+        }
         built[i].error = error.what();
       }
     }
@@ -83,7 +73,7 @@ std::vector<BuiltKernel> build_kernels(Device& device, std::span<const Case* con
                                        const std::optional<Implementation>& implementation,
                                        const Literals& literals) {
   Builder builder{device,   cases,
-                  mode,     read_user_code(implementation),
+                  mode,     std::optional<UserCode>(implementation),
                   literals, std::vector<BuiltKernel>(cases.size())};
   std::map<std::vector<std::string>, std::vector<std::size_t>> by_headers;
   for (std::size_t i = 0; i < cases.size(); ++i) {

@@ -21,6 +21,7 @@ class Checkpoint;
 struct Implementation {
   std::string path;
   std::string symbol;
+  Bound bound;  // Unless it is empty, it replaces each case's too.
 };
 
 // Limits the first argument. The ends are text, because each format rounds them its own way.

@@ -19,6 +19,7 @@ struct IncludedFiles {
   bool complete = false;  // Not if a macro names an included file.
   // Those with a byte-order mark that mean the same when NVRTC is given them as text.
   std::vector<SourceFile> marked;
+  std::string contents_digest;  // Of the source and those files, wherever they are.
 };
 
 IncludedFiles find_included_files(const Source& source, std::span<const std::string> directories);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "harness/toolchain/foreign_ptx.h"
 #include "harness/toolchain/includes.h"
 
 namespace ulpgate {
@@ -67,11 +68,21 @@ DeviceInfo Toolchain::describe() const {
 }
 
 Code Toolchain::compile(const Source& source) const {
+  if (source.foreign) {
+    // The mode's flags were for the other compiler to apply.
+    const Code caller = compile_with(
+        source, {"--relocatable-device-code=true", flag_for({target_.architecture, CodeForm::ptx})});
+    return {link_ptx(*source.foreign, caller.ptx)};
+  }
+  std::vector<std::string> flags = flags_for(source.mode);
+  flags.push_back(flag_for(target_));
+  return compile_with(source, std::move(flags));
+}
+
+Code Toolchain::compile_with(const Source& source, std::vector<std::string> flags) const {
   std::vector<std::string> directories = source.include_directories;
   directories.insert(directories.end(), installation_.include_directories.begin(),
                      installation_.include_directories.end());
-  std::vector<std::string> flags = flags_for(source.mode);
-  flags.push_back(flag_for(target_));
   flags.emplace_back("--std=c++17");
   flags.emplace_back("--device-int128");  // nvcc has __int128 without being asked.
   for (const std::string& directory : directories) flags.push_back("--include-path=" + directory);

@@ -29,11 +29,13 @@ class Toolchain {
   const Version& version() const { return version_; }
   // A device's description, with the architecture and the toolchain filled in.
   DeviceInfo describe() const;
-  // Several threads may call it at once. Throws CompileError.
+  // Several threads may call it at once. Throws CompileError. A source with a foreign function
+  // gives only PTX.
   Code compile(const Source& source) const;
 
  private:
   Version probe_version() const;
+  Code compile_with(const Source& source, std::vector<std::string> flags) const;
 
   Installation installation_;
   Target target_;

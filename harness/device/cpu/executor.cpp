@@ -35,7 +35,7 @@ struct Text {
     try {
       return work();
     } catch (const Fault& fault) {
-      throw RunError(fmt::format("{}, PTX line {}: {}: `{}`", origin, fault.line, fault.message,
+      throw RunError(fmt::format("{}:{}: {}: `{}`", origin, fault.line, fault.message,
                                  quote(fault.line)));
     }
   }

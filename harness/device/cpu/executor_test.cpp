@@ -26,7 +26,7 @@ void expect_results(const Snippet& snippet, Want want) {
 void expect_error(const Snippet& snippet, const std::string& text, const std::string& line = "5") {
   const std::string error = snippet.error();
   EXPECT_NE(error.find(text), std::string::npos) << snippet.body << " gave: " << error;
-  EXPECT_NE(error.find("line " + line + ":"), std::string::npos) << error;
+  EXPECT_NE(error.find(":" + line + ": "), std::string::npos) << error;
 }
 
 const std::string kFactorial =

@@ -11,16 +11,24 @@ constexpr std::size_t kLaunchInputs = std::size_t{1} << 20;
 
 std::string image_of(const Toolchain& toolchain, const Source& source) {
   Code code = toolchain.compile(source);
-  return std::move(toolchain.target().form == CodeForm::cubin ? code.cubin : code.ptx);
+  return std::move(code.cubin.empty() ? code.ptx : code.cubin);
 }
 
 // Has the driver load the module and find the kernel now, so that it fails here if it will.
 std::shared_ptr<Job> prepare(const std::shared_ptr<Supervisor>& supervisor,
                              const std::shared_ptr<Image>& image, const std::string& kernel) {
   auto job = std::make_shared<Job>(Job{image, kernel});
-  Channel channel(supervisor);
-  channel.submit(job);
-  channel.wait();
+  try {
+    Channel channel(supervisor);
+    channel.submit(job);
+    channel.wait();
+  } catch (const RunError& error) {
+    const std::string message =
+        kernel.empty() ? error.what()
+                       : fmt::format("cannot load the kernel {}: {}", kernel, error.what());
+    if (message.find("CUDA_ERROR_INVALID_PTX") != std::string::npos) throw CompileError(message);
+    throw RunError(message);
+  }
   return job;
 }
 
@@ -38,11 +46,7 @@ class CudaModule : public Module {
 
   std::unique_ptr<Kernel> kernel(const std::string& name) override {
     auto kernel = std::make_unique<CudaKernel>();
-    try {
-      kernel->job = prepare(supervisor_, image_, name);
-    } catch (const RunError& error) {
-      throw RunError(fmt::format("cannot load the kernel {}: {}", name, error.what()));
-    }
+    kernel->job = prepare(supervisor_, image_, name);
     return kernel;
   }
 

@@ -240,8 +240,10 @@ void parse_definition(Lexer& lexer, Module& module) {
 
 void parse_header(Lexer& lexer, Module& module) {
   if (!lexer.take_directive("version")) lexer.fail_expecting(".version");
+  module.version = lexer.peek();
   lexer.expect(number, "a version");
   if (!lexer.take_directive("target")) lexer.fail_expecting(".target");
+  module.target = lexer.peek();
   do {
     module.debug |= lexer.expect(word, "a target") == "debug";
   } while (lexer.take(','));

@@ -65,6 +65,8 @@ struct Function {
 struct Module {
   std::unordered_map<std::string_view, Function> functions;
   std::unordered_map<std::string_view, Variable> variables;
+  Token version;
+  Token target;  // The first, which is the architecture.
   bool debug = false;
 };
 
