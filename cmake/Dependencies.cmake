@@ -1,4 +1,5 @@
 # The libraries that ulpgate links. NVRTC and the CUDA driver are loaded at run time instead.
+# The installed CMake package reads this file too.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(mpfr REQUIRED IMPORTED_TARGET mpfr>=4.2)
 pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)
@@ -10,10 +11,3 @@ find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
-
-if(ULPGATE_TESTS)
-  enable_testing()
-  find_package(GTest REQUIRED)
-  find_package(benchmark REQUIRED)
-  include(GoogleTest)
-endif()

@@ -2,8 +2,10 @@
 
 set_source_files_properties(harness/toolchain/locate.cpp PROPERTIES
   COMPILE_DEFINITIONS ULPGATE_TOOLS_DIR="${PROJECT_SOURCE_DIR}/.tools")
-add_executable(locate_nvrtc harness/toolchain/locate_main.cpp)
-target_link_libraries(locate_nvrtc PRIVATE ulpgate_harness ulpgate_options)
+if(PROJECT_IS_TOP_LEVEL)
+  add_executable(locate_nvrtc harness/toolchain/locate_main.cpp)
+  target_link_libraries(locate_nvrtc PRIVATE ulpgate_harness ulpgate_options)
+endif()
 
 if(ULPGATE_TESTS)
   # With LD_LIBRARY_PATH=build/test-driver, the cuda device runs on this test double.

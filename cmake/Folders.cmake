@@ -18,6 +18,10 @@ if(ULPGATE_SANITIZE)
 endif()
 
 if(ULPGATE_TESTS)
+  enable_testing()
+  find_package(GTest REQUIRED)
+  find_package(benchmark REQUIRED)
+  include(GoogleTest)
   add_custom_target(benchmarks)
 endif()
 

@@ -2,6 +2,15 @@
 
 add_executable(ulpgate harness/cli/main.cpp)
 target_link_libraries(ulpgate PRIVATE ulpgate_harness ulpgate_options)
+add_executable(ulpgate::ulpgate ALIAS ulpgate)
+
+# What another project links to make a program with cases of its own.
+add_library(ulpgate_library INTERFACE)
+add_library(ulpgate::library ALIAS ulpgate_library)
+target_link_libraries(ulpgate_library INTERFACE ulpgate_harness)
+target_compile_features(ulpgate_library INTERFACE cxx_std_20)
+target_compile_options(ulpgate_library INTERFACE -ffp-contract=off)
+
 # Parsing options takes no time to run, and several times as long to compile optimised.
 set_source_files_properties(harness/cli/parser.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

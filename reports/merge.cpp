@@ -48,7 +48,8 @@ std::string mismatch(const RunRecord& first, const RunRecord& other) {
   for (const auto member :
        {&Environment::ulpgate, &Environment::device, &Environment::device_name,
         &Environment::architecture, &Environment::toolchain, &Environment::driver,
-        &Environment::code_path, &Environment::implementation, &Environment::bound, &Environment::judge}) {
+        &Environment::code_path, &Environment::implementation, &Environment::bound,
+        &Environment::judge}) {
     if (a.*member != b.*member) return fmt::format("'{}' against '{}'", a.*member, b.*member);
   }
   if (a.implementation_digest != b.implementation_digest) {

@@ -74,10 +74,8 @@ std::size_t distance(std::string_view selector, const Case& candidate) {
       fmt::format("no case matches '{}'; the nearest ids are {}", shown, fmt::join(nearest, ", ")));
 }
 
-}  // namespace
-
-const std::vector<Case>& catalog() {
-  static const std::vector<Case> all = [] {
+std::vector<Case>& all_cases() {
+  static std::vector<Case> all = [] {
     std::vector<Case> cases;
     add_fast_suite(cases);
     add_integer_suite(cases);
@@ -94,6 +92,21 @@ const std::vector<Case>& catalog() {
     return cases;
   }();
   return all;
+}
+
+}  // namespace
+
+const std::vector<Case>& catalog() { return all_cases(); }
+
+void extend_catalog(std::vector<Case> more) {
+  std::vector<Case>& cases = all_cases();
+  for (Case& added : more) {
+    const auto place = std::ranges::lower_bound(cases, added.id, {}, &Case::id);
+    if (place != cases.end() && place->id == added.id) {
+      throw UsageError(fmt::format("the catalog has {} already", added.id));
+    }
+    cases.insert(place, std::move(added));
+  }
 }
 
 bool matches(std::string_view selector, const Case& candidate) {

@@ -12,6 +12,8 @@ namespace ulpgate {
 
 // Sorted by id.
 const std::vector<Case>& catalog();
+// Moves the catalog's cases, so call it before any is in use. Throws UsageError for a taken id.
+void extend_catalog(std::vector<Case> more);
 
 // A selector is an id, its leading components, a glob, or a callable's name.
 bool matches(std::string_view selector, const Case& candidate);

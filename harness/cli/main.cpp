@@ -1,12 +1,4 @@
 // The `ulpgate` program.
-#include "harness/cli/commands.h"
+#include "harness/cli/program.h"
 
-int main(int argc, char** argv) {
-  using namespace ulpgate;
-  const std::vector<Command> commands{
-      run_command(),       eval_command(),        list_command(),  devices_command(),
-      diff_command(),      triage_command(),      merge_command(), report_command(),
-      calibrate_command(), cross_check_command(),
-  };
-  return run_program(commands, argc, argv);
-}
+int main(int argc, char** argv) { return ulpgate::run_ulpgate(argc, argv); }

@@ -117,8 +117,8 @@ void add_kernel_options(Command& command, Request& request) {
   command.add(
       {"--impl", "FILE:SYMBOL", "Test your own function, from a .cu or .ptx file",
        [&run](const std::string& text) { run.implementation = parse_implementation(text); }});
-  command.add({"--bound", "BOUND", "Its bound, such as 2ulp or 3steps,1e-7absolute",
-               into(request.bound)});
+  command.add(
+      {"--bound", "BOUND", "Its bound, such as 2ulp or 3steps,1e-7absolute", into(request.bound)});
   command.add({"--expect", "FILE", "Expected failures, as TOML; may be repeated",
                into(request.expectation_files), Option::Count::any});
   command.add({"--judge", "JUDGE", "screen (the default), or mpfr for every result",

@@ -17,7 +17,8 @@ constexpr bool kSame<A, A> = true;
 
 // PTX passes a narrow scalar in the low bytes of a word.
 template <class Slot, class Value>
-constexpr bool kFits = sizeof(Slot) == sizeof(Value) || (kSame<Slot, unsigned> && sizeof(Value) < 4);
+constexpr bool kFits = sizeof(Slot) == sizeof(Value) ||
+                       (kSame<Slot, unsigned> && sizeof(Value) < 4);
 
 template <class Slot, class Value>
 __device__ __forceinline__ Slot pass(const Value& value) {

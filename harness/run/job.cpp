@@ -27,7 +27,8 @@ Referee make_referee(const Case& subject, Mode mode, const DeviceInfo& device,
     }
   }
   const bool stated = options.implementation && !options.implementation->bound.empty();
-  return {subject, resolve(stated ? options.implementation->bound : binding->bound, device.toolkit, mode),
+  return {subject,
+          resolve(stated ? options.implementation->bound : binding->bound, device.toolkit, mode),
           flushing_of(subject, *binding, mode), known};
 }
 

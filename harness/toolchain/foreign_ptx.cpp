@@ -143,7 +143,8 @@ std::string link_ptx(const ForeignFunction& foreign, std::string_view caller) {
       linked.replace(offset_in(text, old.text), old.text.size(), raised.text);
     };
     if (architecture(theirs.target) < architecture(ours.target)) raise(theirs.target, ours.target);
-    if (isa_version(theirs.version) < isa_version(ours.version)) raise(theirs.version, ours.version);
+    if (isa_version(theirs.version) < isa_version(ours.version))
+      raise(theirs.version, ours.version);
     return linked + calling_code(caller, foreign.symbol);
   });
 }

@@ -47,7 +47,7 @@ class Scanner {
   // Any quoted name after "include" counts, which takes in __has_include. Extra files are harmless.
   void scan(const fs::path& includer, const std::string& contents) {
     const std::string joined = join_continued_lines(contents);
-    contents_.add(joined);
+    contents_.insert(CacheKey().add(joined).name());
     const std::string_view text = joined;
     for (std::size_t at = 0; (at = text.find(kInclude, at)) != std::string::npos; ++at) {
       std::string_view rest = text.substr(at + kInclude.size());
@@ -62,7 +62,9 @@ class Scanner {
   }
 
   IncludedFiles result(const Source& source) const {
-    IncludedFiles included{key_.name(), complete_, {}, contents_.name()};
+    CacheKey contents;
+    for (const std::string& digest : contents_) contents.add(digest);
+    IncludedFiles included{key_.name(), complete_, {}, contents.name()};
     for (const auto& [name, files] : meanings_) {
       if (files.size() != 1 || !marked_.contains(*files.begin())) continue;
       const auto shadows = [&wanted = name](const SourceFile& own) { return own.name == wanted; };
@@ -106,7 +108,7 @@ class Scanner {
 
   std::vector<std::string> directories_;
   CacheKey key_;
-  CacheKey contents_;
+  std::set<std::string> contents_;  // Their digests.
   bool complete_ = true;
   std::map<std::string, std::set<std::string>> meanings_;  // The files that a name could mean.
   std::set<std::string> visited_;

@@ -70,8 +70,8 @@ DeviceInfo Toolchain::describe() const {
 Code Toolchain::compile(const Source& source) const {
   if (source.foreign) {
     // The mode's flags were for the other compiler to apply.
-    const Code caller = compile_with(
-        source, {"--relocatable-device-code=true", flag_for({target_.architecture, CodeForm::ptx})});
+    const Code caller = compile_with(source, {"--relocatable-device-code=true",
+                                              flag_for({target_.architecture, CodeForm::ptx})});
     return {link_ptx(*source.foreign, caller.ptx)};
   }
   std::vector<std::string> flags = flags_for(source.mode);

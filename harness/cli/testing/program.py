@@ -43,7 +43,7 @@ class ProgramTest(unittest.TestCase):
         self.folder = Path(folder.name)
         shutil.copy(HERE / "functions.cu", self.folder)
 
-    def call(self, command, status=0, **options):
+    def call(self, command, status=0, timeout=300, **options):
         environment = {
             **os.environ,
             "PATH": f"{BUILD}:{os.environ['PATH']}",
@@ -56,7 +56,7 @@ class ProgramTest(unittest.TestCase):
             capture_output=True,
             text=True,
             errors="replace",
-            timeout=300,
+            timeout=timeout,
             check=False,
             **options,
         )

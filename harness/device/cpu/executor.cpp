@@ -35,8 +35,8 @@ struct Text {
     try {
       return work();
     } catch (const Fault& fault) {
-      throw RunError(fmt::format("{}:{}: {}: `{}`", origin, fault.line, fault.message,
-                                 quote(fault.line)));
+      throw RunError(
+          fmt::format("{}:{}: {}: `{}`", origin, fault.line, fault.message, quote(fault.line)));
     }
   }
 };
