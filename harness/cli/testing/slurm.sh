@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs a command beside a Slurm cluster of one node, whose files go in ./slurm: slurm.sh COMMAND...
+# Runs a command beside a Slurm cluster of one node, with its files in this folder: slurm.sh COMMAND...
 #
 # It has its own network, which is only loopback, and its processes end with the command.
 set -euo pipefail
@@ -16,8 +16,7 @@ ip link set lo up
 # glibc resolves no IPv4 name while 127.0.0.1 is the only address.
 ip address add 127.0.0.2/8 dev lo
 
-state=$PWD/slurm
-mkdir -p "$state"
+state=$(mktemp -d "$PWD/slurm.XXXXXX")
 export SLURM_CONF=$state/slurm.conf
 cat >"$SLURM_CONF" <<END
 ClusterName=test
