@@ -35,8 +35,9 @@ auto naming_file(const SourceFile& file, Work work) {
   }
   // C++ names are mangled, so those that hold the wanted one come first.
   std::vector<std::string_view> names(defined.begin(), defined.end());
-  std::ranges::stable_partition(
-      names, [&](std::string_view name) { return name.find(foreign.symbol) != name.npos; });
+  std::stable_partition(names.begin(), names.end(), [&](std::string_view name) {
+    return name.find(foreign.symbol) != name.npos;
+  });
   if (names.size() > kNamesShown) {
     names.resize(kNamesShown);
     names.emplace_back("...");
