@@ -27,6 +27,16 @@ std::string why_skipped(const Case& subject, const DeviceInfo& device, bool repl
   return "";
 }
 
+// The toolkit's header that a compiler's log says is missing, or nothing. A case's own header is
+// embedded, or has an absolute path.
+std::string_view missing_header(std::string_view log) {
+  constexpr std::string_view kComplaint = "not open source file \"";
+  const std::size_t found = log.find(kComplaint);
+  if (found == log.npos) return {};
+  log.remove_prefix(found + kComplaint.size());
+  return log.starts_with('/') ? "" : log.substr(0, log.find('"'));
+}
+
 struct Builder {
   Device& device;
   std::span<const Case* const> cases;
@@ -42,7 +52,12 @@ struct Builder {
     try {
       module = device.build(kernel_source(subjects, mode, user, literals));
     } catch (const RunError& error) {
-      if (batch.size() > 1) {
+      // A batch's cases have the same headers.
+      if (const std::string_view header = missing_header(error.what()); !user && !header.empty()) {
+        for (const std::size_t i : batch) {
+          built[i].skipped = fmt::format("it needs {}, which this NVRTC's prefix lacks", header);
+        }
+      } else if (batch.size() > 1) {
         build(batch.first(batch.size() / 2));
         build(batch.subspan(batch.size() / 2));
       } else if (user && dynamic_cast<const CompileError*>(&error) != nullptr) {
