@@ -20,7 +20,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 include(cmake/Dependencies.cmake)
 include(cmake/Folders.cmake)
 
-ulpgate_folder(reference USES PkgConfig::mpfr fmt::fmt PkgConfig::hwy)
+ulpgate_folder(reference USES ${MPC_LIBRARY} PkgConfig::mpfr fmt::fmt PkgConfig::hwy)
 ulpgate_folder(suites USES ulpgate_reference)
 ulpgate_folder(reports USES ulpgate_reference nlohmann_json::nlohmann_json
                             tomlplusplus::tomlplusplus pugixml::pugixml)

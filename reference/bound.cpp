@@ -21,6 +21,7 @@ std::string describe(const Tolerance& tolerance) {
     parts.push_back(fmt::format("{} step{}", tolerance.steps, tolerance.steps == 1 ? "" : "s"));
   }
   if (tolerance.ulp > 0) parts.push_back(fmt::format("{} ulp", tolerance.ulp));
+  if (tolerance.normwise > 0) parts.push_back(fmt::format("{} ulp normwise", tolerance.normwise));
   if (tolerance.absolute > 0) parts.push_back(fmt::format("absolute {:.6g}", tolerance.absolute));
   if (tolerance.relative > 0) parts.push_back(fmt::format("relative {:.6g}", tolerance.relative));
   return parts.empty() ? "0 steps" : fmt::format("{}", fmt::join(parts, " or "));

@@ -22,9 +22,12 @@ struct Tolerance {
   double absolute = 0;
   double relative = 0;
   bool any_result = false;  // A result beyond the others, even a NaN, is not judged.
+  double normwise = 0;      // In ulp of the result's largest part.
+  bool unmeasured = false;  // The input is only counted: its exact value is not even computed.
 };
 inline constexpr Tolerance kUnbounded{.steps = kInfinity};
 inline constexpr Tolerance kUnspecified{.steps = kInfinity, .any_result = true};
+inline constexpr Tolerance kUnmeasured{.steps = kInfinity, .any_result = true, .unmeasured = true};
 
 // Closed at both ends.
 struct Interval {

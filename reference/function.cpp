@@ -14,7 +14,10 @@ Real evaluate(const Evaluator& evaluator, const MpArguments& in, const Format& r
   mpfr_t out;
   (mpfr_custom_init_set)(out, MPFR_NAN_KIND, 0, precision, limbs.data());
   const bool inexact = evaluator(out, in) != 0;
-  Real value = to_real(out, inexact);
+  return or_stand_in(to_real(out, inexact), result, margin);
+}
+
+Real or_stand_in(Real value, const Format& result, int margin) {
   if (is_stand_in(value, result, margin)) {
     value.exponent = value.exponent > 0 ? too_large(result) + margin : too_small(result) - margin;
     value.significand = Uint128{1} << 127 | 1;

@@ -43,7 +43,7 @@ struct Wave {
 };
 
 // What a specification leaves open at some inputs.
-enum class Latitude : std::uint8_t { none, sign_of_zero, any_result };
+enum class Latitude : std::uint8_t { none, sign_of_zero, sign_of_zero_or_infinity, any_result };
 
 // Columns of `count` arguments; each is exact as a double.
 using DoubleColumns = std::array<const double*, kMaxScalars>;
@@ -81,6 +81,7 @@ inline constexpr int kGuardBits = 39;
 // binades each way.
 Real evaluate(const Evaluator& evaluator, const MpArguments& in, const Format& result,
               int margin = 0);
+Real or_stand_in(Real value, const Format& result, int margin = 0);
 bool is_stand_in(const Real& value, const Format& result, int margin = 0);
 
 inline bool everywhere(const Stretch& /*stretch*/) { return true; }

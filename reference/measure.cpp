@@ -41,13 +41,6 @@ Distance distance(const Real& a, const Real& b) {
           top - 127 + cut + excess};
 }
 
-// Both zeros are one place.
-std::uint64_t steps_between(const Format& format, Bits a, Bits b) {
-  const Bits x = format.magnitude(a);
-  const Bits y = format.magnitude(b);
-  return ((a ^ b) & format.sign_bit()) != 0 ? x + y : std::max(x, y) - std::min(x, y);
-}
-
 Measurement measure_integer(const Format& format, Bits got, Bits want) {
   const Bits x = sort_key(format, got);
   const Bits y = sort_key(format, want);
@@ -57,7 +50,8 @@ Measurement measure_integer(const Format& format, Bits got, Bits want) {
 }
 
 // Neither is NaN, and the exact value is finite.
-Measurement measure_finite(const Format& format, Bits got, Bits want, const Real& exact) {
+Measurement measure_finite(const Format& format, Bits got, Bits want, const Real& exact,
+                           int norm_unit) {
   const bool overflowed = !format.is_finite(got);
   if (got == want && (overflowed || exact.exponent > format.exponent_limit())) return {want};
   if (exact.exponent > format.exponent_limit() + 1) return {want, Special::infinity};
@@ -69,8 +63,7 @@ Measurement measure_finite(const Format& format, Bits got, Bits want, const Real
     value = {Uint128{1} << 127, format.exponent_limit() + 1, Real::Kind::finite, value.negative};
   }
   const Distance error = distance(value, exact);
-  const int least = format.least_exponent();
-  const int unit = exact.is_zero() ? least : std::max(exact.exponent - format.precision, least);
+  const int unit = ulp_exponent(format, exact);
   const double fraction = static_cast<double>(static_cast<Bits>(exact.significand >> 75)) * 0x1p-53;
   return {.want = want,
           .steps = steps,
@@ -78,11 +71,13 @@ Measurement measure_finite(const Format& format, Bits got, Bits want, const Real
           // An error that underflows is still more than none.
           .absolute = std::max(error.in_units_of(0), std::numeric_limits<double>::denorm_min()),
           .relative = exact.is_zero() ? kInfinity : error.in_units_of(exact.exponent) / fraction,
-          .one_overflowed = overflowed == format.is_finite(want)};
+          .one_overflowed = overflowed == format.is_finite(want),
+          .normwise = error.in_units_of(std::max(unit, norm_unit))};
 }
 
 // A zero stands for whichever value that flushes to it is nearest to the exact one.
-Measurement measure_flushing(const ResultRules& rules, Bits got, Bits want, const Real& exact) {
+Measurement measure_flushing(const ResultRules& rules, Bits got, Bits want, const Real& exact,
+                             int norm_unit) {
   const Format& format = *rules.format;
   const Bits sign = want & format.sign_bit();
   const bool want_flushes = format.magnitude(want) < format.least_normal();
@@ -95,8 +90,8 @@ Measurement measure_flushing(const ResultRules& rules, Bits got, Bits want, cons
   if (must && format.magnitude(got) != 0 && format.magnitude(got) < format.least_normal()) {
     return {shown, Special::subnormal};
   }
-  Measurement measurement =
-      measure_finite(format, got == sign ? sign | (format.least_normal() - 1) : got, want, exact);
+  Measurement measurement = measure_finite(
+      format, got == sign ? sign | (format.least_normal() - 1) : got, want, exact, norm_unit);
   measurement.want = shown;
   return measurement;
 }
@@ -109,7 +104,12 @@ std::string_view name_of(Special special) {
   return kNames[static_cast<std::size_t>(special)];
 }
 
-Measurement measure(const ResultRules& rules, Bits got, const Real& exact) {
+int ulp_exponent(const Format& format, const Real& exact) {
+  const int least = format.least_exponent();
+  return exact.significand == 0 ? least : std::max(exact.exponent - format.precision, least);
+}
+
+Measurement measure(const ResultRules& rules, Bits got, const Real& exact, int norm_unit) {
   const Format& format = *rules.format;
   const Bits want = encode(format, exact, rules.rounding);
   if (got > format.mask()) return {want, Special::bits};
@@ -123,8 +123,9 @@ Measurement measure(const ResultRules& rules, Bits got, const Real& exact) {
   if (exact.kind == Real::Kind::infinite) {
     return {want, got == want ? Special::none : Special::infinity};
   }
-  return rules.subnormals == Subnormals::kept ? measure_finite(format, got, want, exact)
-                                              : measure_flushing(rules, got, want, exact);
+  return rules.subnormals == Subnormals::kept
+             ? measure_finite(format, got, want, exact, norm_unit)
+             : measure_flushing(rules, got, want, exact, norm_unit);
 }
 
 bool conforms(const Measurement& measurement, const Tolerance& tolerance) {
@@ -134,6 +135,7 @@ bool conforms(const Measurement& measurement, const Tolerance& tolerance) {
   if (measurement.one_overflowed && tolerance.steps == kInfinity) return measurement.steps == 1;
   return static_cast<double>(measurement.steps) <= tolerance.steps ||
          measurement.ulp <= tolerance.ulp || measurement.absolute <= tolerance.absolute ||
+         (tolerance.normwise > 0 && measurement.normwise <= tolerance.normwise) ||
          (tolerance.relative > 0 && measurement.relative <= tolerance.relative);
 }
 

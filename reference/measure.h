@@ -27,9 +27,22 @@ struct Measurement {
   double absolute = 0;
   double relative = 0;
   bool one_overflowed = false;  // Of the result and `want`, exactly one is infinite.
+  double normwise = 0;
 };
 
-Measurement measure(const ResultRules& rules, Bits got, const Real& exact);
+// One ulp of `exact` is 2 to this power. It is the least one for a zero, an infinity or a NaN.
+int ulp_exponent(const Format& format, const Real& exact);
+
+// `norm_unit` is the greatest ulp_exponent of the parts that make up one result with this one.
+inline constexpr int kNoOtherParts = std::numeric_limits<int>::min();
+Measurement measure(const ResultRules& rules, Bits got, const Real& exact,
+                    int norm_unit = kNoOtherParts);
+// Both zeros are one place.
+inline std::uint64_t steps_between(const Format& format, Bits a, Bits b) {
+  const Bits x = format.magnitude(a);
+  const Bits y = format.magnitude(b);
+  return ((a ^ b) & format.sign_bit()) != 0 ? x + y : (x < y ? y - x : x - y);
+}
 bool conforms(const Measurement& measurement, const Tolerance& tolerance);
 
 // Records give errors to the nearest multiple of this. Without a resolution, an exact tie or a

@@ -108,6 +108,9 @@ Finding compare_measures(const CaseRecord& before, const CaseRecord& after) {
   weigh("wrong special values", before.wrong_special, after.wrong_special);
   weigh("max steps", before.max_steps, after.max_steps);
   weigh("max ulp", before.max_ulp, after.max_ulp);
+  if (before.max_normwise && after.max_normwise) {
+    weigh("max normwise", *before.max_normwise, *after.max_normwise);
+  }
   note("incorrectly rounded", before.incorrectly_rounded, after.incorrectly_rounded);
   if (const ErrorBin* bin = newly_failing_bin(before, after)) {
     notes.push_back("new failures in " + range_text(*bin, *bin));
@@ -173,7 +176,8 @@ void choose_witness(const Witness& before, const Witness& after, Difference& dif
   const bool same_rules = was.bound == is.bound && !before.expected && !after.expected && !reranked;
   const auto stands_out = [&](const Witness& mine, const Witness& theirs, const CaseRecord& other) {
     if (same_rules) return is_worse(mine, theirs);
-    return mine.wrong_special.empty() ? mine.ulp > other.max_ulp : other.wrong_special == 0;
+    if (!mine.wrong_special.empty()) return other.wrong_special == 0;
+    return mine.ulp > other.max_ulp || mine.normwise > other.max_normwise;
   };
   if (stands_out(after, before, was)) {
     difference.witness_after = after;

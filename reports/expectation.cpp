@@ -139,13 +139,15 @@ void read_scope(const toml::table& table, Expectation& expectation) {
 void read_limits(const toml::table& table, Expectation& expectation) {
   for (const toml::node* node : items(table, "where")) expectation.where.push_back(region(*node));
   expectation.wrong_special = flag(table, "wrong_special");
+  expectation.wrong_zero_sign = flag(table, "wrong_zero_sign");
   expectation.max_failed = count(table, "max_failed");
 
   Tolerance& limit = expectation.limit;
   int limits = 0;
   for (const auto& [key, value] :
        {std::pair{"max_steps", &limit.steps}, std::pair{"max_ulp", &limit.ulp},
-        std::pair{"max_absolute", &limit.absolute}, std::pair{"max_relative", &limit.relative}}) {
+        std::pair{"max_absolute", &limit.absolute}, std::pair{"max_relative", &limit.relative},
+        std::pair{"max_normwise", &limit.normwise}}) {
     const toml::node* node = table.get(key);
     if (node == nullptr) continue;
     *value = number(table, key, 0);
@@ -155,10 +157,10 @@ void read_limits(const toml::table& table, Expectation& expectation) {
     // A tolerance is met by any one of its parts, which is not how two maxima would be read.
     if (++limits > 1) throw Mistake(*node, "an entry limits the error in one measure only");
   }
-  if (limits == 0 && !expectation.wrong_special) {
+  if (limits == 0 && !expectation.wrong_special && !expectation.wrong_zero_sign) {
     throw Mistake(table,
                   "the entry must say how bad the failure is: give max_steps, max_ulp, "
-                  "max_absolute, max_relative or wrong_special = true");
+                  "max_normwise, max_absolute, max_relative or wrong_special = true");
   }
   if (expectation.wrong_special && expectation.where.empty() && !expectation.max_failed) {
     throw Mistake(table, "'wrong_special' would cover every input: add 'where' or 'max_failed'");
@@ -168,7 +170,7 @@ void read_limits(const toml::table& table, Expectation& expectation) {
 Expectation entry(const toml::table& table, const std::string& origin) {
   allow_keys(table, {"selector", "reason", "mode", "device", "toolkit", "driver", "architecture",
                      "depth", "where", "max_steps", "max_ulp", "max_absolute", "max_relative",
-                     "wrong_special", "max_failed"});
+                     "max_normwise", "wrong_special", "wrong_zero_sign", "max_failed"});
   for (const char* key : {"selector", "reason"}) {
     if (!table.contains(key)) throw Mistake(table, fmt::format("the entry has no '{}'", key));
   }

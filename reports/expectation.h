@@ -33,7 +33,8 @@ struct Expectation {
   // The failures that it covers: those at these inputs that stay within these limits.
   std::vector<Region> where;
   Tolerance limit;
-  bool wrong_special = false;  // A wrong NaN, infinity or sign of zero is covered too.
+  bool wrong_special = false;    // A wrong NaN, infinity or sign of zero is covered too.
+  bool wrong_zero_sign = false;  // Only the last of those is.
   std::optional<std::uint64_t> max_failed;
 };
 

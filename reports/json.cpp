@@ -40,6 +40,7 @@ void keys(Witness& witness, auto key) {
   key("index", witness.index);
   key("steps", witness.steps);
   key("ulp", witness.ulp);
+  key("normwise", witness.normwise);
   key("failed", witness.failed);
   key("expected", witness.expected);
   key("wrong_special", witness.wrong_special);
@@ -84,6 +85,7 @@ void keys(CaseRecord& record, auto key) {
   key("incorrectly_rounded", record.incorrectly_rounded, kRequired);
   key("max_steps", record.max_steps, kRequired);
   key("max_ulp", record.max_ulp, kRequired);
+  key("max_normwise", record.max_normwise);
   key("steps_histogram", record.steps_histogram);
   key("digest", Digest{record.digest}, kRequired);
   key("seconds", record.seconds);

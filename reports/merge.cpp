@@ -134,6 +134,7 @@ void add(CaseRecord& whole, const CaseRecord& part) {
   whole.seconds += part.seconds;
   whole.max_steps = std::max(whole.max_steps, part.max_steps);
   whole.max_ulp = std::max(whole.max_ulp, part.max_ulp);
+  whole.max_normwise = std::max(whole.max_normwise, part.max_normwise);
   std::vector<std::uint64_t>& histogram = whole.steps_histogram;
   histogram.resize(std::max(histogram.size(), part.steps_histogram.size()));
   for (std::size_t i = 0; i < part.steps_histogram.size(); ++i) {

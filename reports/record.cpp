@@ -42,7 +42,7 @@ bool is_worse(const Witness& a, const Witness& b) {
   const auto rank = [](const Witness& witness) {
     const bool special = !witness.wrong_special.empty();
     return std::tuple(witness.failed && !witness.expected, witness.failed, special,
-                      special ? 0 : witness.ulp, ~witness.index);
+                      special ? 0 : witness.normwise.value_or(witness.ulp), ~witness.index);
   };
   return rank(a) > rank(b);
 }

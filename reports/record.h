@@ -32,6 +32,7 @@ struct Witness {
   std::string bound;  // The clause that applies to this input.
   std::string source;
   std::optional<LaneTable> lanes;  // Where the input is the key of a block of threads.
+  std::optional<double> normwise;  // Of a result with parts, in ulp of the largest.
 };
 
 // The order that picks `worst`: failures first, then the largest error, then the lowest index.
@@ -79,6 +80,7 @@ struct CaseRecord {
   std::uint64_t incorrectly_rounded = 0;
   std::uint64_t max_steps = 0;
   double max_ulp = 0;
+  std::optional<double> max_normwise;  // Where results have parts; `worst` is then ranked by it.
   // Results that are 0, 1, 2, 3-4, 5-8, ... steps off, without trailing zeros or wrong specials.
   std::vector<std::uint64_t> steps_histogram;
   std::uint64_t digest = 0;  // A sum, so that parts merge; stored as 16 hex digits.

@@ -149,6 +149,9 @@ std::string describe_witness(const Environment& environment, const CaseRecord& r
                              ? fmt::format("{}, {} ulp", count_text(witness.steps, "step"),
                                            ulp_text(witness.ulp))
                              : "wrong " + witness.wrong_special);
+  if (witness.normwise && witness.wrong_special.empty()) {
+    text += field("", ulp_text(*witness.normwise) + " ulp normwise");
+  }
   const bool has_clause = !witness.bound.empty();
   text += field("bound", has_clause ? witness.bound : record.bound);
   text += field("source", has_clause ? witness.source : record.source);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "reference/bound.h"
+#include "reference/estimate.h"
 #include "reference/function.h"
 #include "reference/random.h"
 #include "reference/run.h"
@@ -87,6 +88,8 @@ struct Case {
   std::string guards_against;  // For a regression: the fault.
   // If set, the case runs whole blocks, as group.h describes, and has no references.
   std::shared_ptr<const Group> group;
+  Estimator estimator;    // A fast path for all the results together, instead of their own.
+  bool normwise = false;  // The results are the parts of one value, and are measured as one too.
 
   const std::optional<Binding>& binding(Language language) const {
     return language == Language::cuda ? cuda : opencl;

@@ -24,8 +24,9 @@ class Chooser {
     inputs_ = special_combinations(subject_.signature, kMostCombinations);
     if (formats_.size() > 2) add_special_pairs();
     add_edges();
+    // The first of several parts says little about the kind of the whole.
     if (formats_.size() <= 2 && result_.is_floating() && !subject_.references.empty() &&
-        !subject_.references[0].bits) {
+        !subject_.references[0].bits && !subject_.normwise) {
       for (std::size_t axis = 0; axis < formats_.size(); ++axis) add_thresholds(axis);
     }
     if (subject_.inputs.landmarks) {

@@ -19,6 +19,10 @@ constexpr std::size_t kAuditPeriod = std::size_t{1} << 18;
 
 Judge::Judge(const Referee& referee, const Chunk& chunk, Tally& tally, bool screen)
     : referee_(referee), chunk_(chunk), tally_(tally), sifted_(new Sifted) {
+  if (screen && referee.subject().estimator) {
+    pointwise_ = std::make_unique<PointwiseJudge>(referee, tally);
+    return;
+  }
   for (std::size_t i = 0; screen && i < referee.results().size(); ++i) {
     screens_.push_back(std::make_unique<Screen>(referee.subject().references[i],
                                                 referee.arguments(), referee.results()[i]));
@@ -36,7 +40,9 @@ void Judge::judge(const ResultColumns& results, std::size_t count) {
       block.got[r] = results[r].data() + done * referee_.results()[r].format->bytes();
     }
     add_digest(block);
-    if (screened_) {
+    if (pointwise_) {
+      pointwise_->add(segment_.part(block.offset, block.count), block.index, bin_, block.got);
+    } else if (screened_) {
       screen(block);
     } else {
       for (std::size_t i = 0; i < block.count; ++i) ask_mpfr(unassessed(block, i));
@@ -45,6 +51,7 @@ void Judge::judge(const ResultColumns& results, std::size_t count) {
     judged_ += block.count;
     offset_ += block.count;
   }
+  if (pointwise_ && judged_ == chunk_.count) pointwise_->finish();
 }
 
 void Judge::next_segment() {

@@ -6,6 +6,7 @@
 
 #include "harness/device/device.h"
 #include "harness/inputs/chunk.h"
+#include "harness/judge/pointwise.h"
 #include "harness/judge/tally.h"
 
 namespace ulpgate {
@@ -44,6 +45,7 @@ class Judge {
   Tally& tally_;
   std::vector<std::unique_ptr<Screen>> screens_;  // One for each result, or none.
   std::unique_ptr<Sifted> sifted_;
+  std::unique_ptr<PointwiseJudge> pointwise_;  // Instead, for a case with an estimator.
 
   std::size_t judged_ = 0;  // Of the chunk's inputs.
   std::size_t next_run_ = 0;

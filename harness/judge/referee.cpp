@@ -23,6 +23,10 @@ bool same_binade(const Real& a, const Real& b) {
          a.is_zero() == b.is_zero();
 }
 
+Assessment unmeasured(const Case& subject, const Values& got) {
+  return {.want = got, .normwise = subject.normwise ? std::optional(0.0) : std::nullopt};
+}
+
 }  // namespace
 
 Flushing flushing_of(const Case& subject, const Binding& binding, Mode mode) {
@@ -81,7 +85,10 @@ Referee::Finding Referee::examine(std::size_t result, const Point& point,
   if (conforms(measurement, tolerance)) return {measurement};
   const bool has_latitude = !subject_.group && subject_.references[result].latitude;
   const Latitude open = has_latitude ? subject_.references[result].latitude(point) : Latitude::none;
-  if (tolerance.any_result || open == Latitude::any_result ||
+  const bool only_sign = measurement.special != Special::none &&
+                         (got ^ measurement.want) == results_[result].format->sign_bit();
+  if (tolerance.any_result || (open == Latitude::sign_of_zero_or_infinity && only_sign) ||
+      open == Latitude::any_result ||
       (open == Latitude::sign_of_zero && measurement.special == Special::zero_sign)) {
     return {{.want = got}};
   }
@@ -90,8 +97,10 @@ Referee::Finding Referee::examine(std::size_t result, const Point& point,
   Finding finding{measurement, true, 0};
   for (std::size_t i = 0; i < expectations_.size(); ++i) {
     const Expectation& known = *expectations_[i];
+    const bool covers_special =
+        known.wrong_special || (known.wrong_zero_sign && measurement.special == Special::zero_sign);
     const bool covers = contains(known.where, point) &&
-                        (special ? known.wrong_special : conforms(measurement, known.limit));
+                        (special ? covers_special : conforms(measurement, known.limit));
     finding.covered_by |= std::uint64_t{covers} << i;
   }
   if (measurement.one_overflowed) finding.measurement = {measurement.want, Special::infinity};
@@ -101,16 +110,19 @@ Referee::Finding Referee::examine(std::size_t result, const Point& point,
 Assessment Referee::combine(std::span<const Finding> findings) const {
   Assessment all;
   std::uint64_t covered_by = ~std::uint64_t{0};
+  double normwise = 0;
   for (std::size_t i = 0; i < findings.size(); ++i) {
     const Measurement& measurement = findings[i].measurement;
     all.want[i] = measurement.want;
     if (all.special == Special::none) all.special = measurement.special;
     all.steps = std::max(all.steps, measurement.steps);
     all.ulp = std::max(all.ulp, measurement.ulp);
+    normwise = std::max(normwise, measurement.normwise);
     all.failed = all.failed || findings[i].failed;
     covered_by &= findings[i].covered_by;
   }
   all.ulp = all.special == Special::none ? recorded_ulp(all.ulp) : 0;
+  if (subject_.normwise) all.normwise = all.special == Special::none ? recorded_ulp(normwise) : 0;
   if (all.special != Special::none) all.steps = 0;
   if (all.failed) all.covered_by = covered_by;
   return all;
@@ -118,15 +130,22 @@ Assessment Referee::combine(std::span<const Finding> findings) const {
 
 Assessment Referee::assess_as(const Values& inputs, const Point& point, const Values& got) const {
   const Tolerance tolerance = tolerance_at(bound_, point);
+  if (tolerance.unmeasured) return unmeasured(subject_, got);
   const MpArguments in(arguments_, inputs);
+  std::array<Real, kMaxScalars> exact;
+  int norm_unit = kNoOtherParts;
+  for (std::size_t i = 0; i < results_.size(); ++i) {
+    if (subject_.references[i].bits) continue;
+    exact[i] = evaluate(subject_.references[i].precise, in, *results_[i].format);
+    if (subject_.normwise)
+      norm_unit = std::max(norm_unit, ulp_exponent(*results_[i].format, exact[i]));
+  }
   std::array<Finding, kMaxScalars> findings;
   for (std::size_t i = 0; i < results_.size(); ++i) {
     const Function& function = subject_.references[i];
-    findings[i] = examine(
-        i, point, tolerance, got[i],
-        function.bits
-            ? compare_bits(function.bits, inputs, got[i])
-            : measure(results_[i], got[i], evaluate(function.precise, in, *results_[i].format)));
+    findings[i] = examine(i, point, tolerance, got[i],
+                          function.bits ? compare_bits(function.bits, inputs, got[i])
+                                        : measure(results_[i], got[i], exact[i], norm_unit));
   }
   return combine({findings.data(), results_.size()});
 }
@@ -137,7 +156,7 @@ Assessment Referee::assess(const Values& inputs, const Values& got) const {
   if ((!first.failed && first.steps == 0) || !has_two_readings(inputs)) return first;
   const Assessment second = assess_as(inputs, point, got);
   const auto badness = [](const Assessment& reading) {
-    return std::tuple(reading.failed, reading.special != Special::none, reading.ulp);
+    return std::tuple(reading.failed, reading.special != Special::none, reading.error());
   };
   return badness(first) < badness(second) ? first : second;
 }
@@ -170,6 +189,29 @@ std::optional<Assessment> Referee::assess(const Values& inputs, const Values& go
       return std::nullopt;
     }
     a.measurement.ulp = std::max(a.measurement.ulp, b.measurement.ulp);
+  }
+  return combine({findings.data(), results_.size()});
+}
+
+std::optional<Assessment> Referee::assess(const Values& inputs, const Point& point,
+                                          const Values& got,
+                                          std::span<const Estimate> estimates) const {
+  const Tolerance tolerance = tolerance_at(bound_, point);
+  if (tolerance.unmeasured) return unmeasured(subject_, got);
+  if (has_two_readings(inputs)) return std::nullopt;
+  const UnitRange norm_unit =
+      subject_.normwise ? norm_unit_of(*results_[0].format, estimates) : UnitRange{};
+  std::array<Finding, kMaxEstimated> findings;
+  for (std::size_t i = 0; i < results_.size(); ++i) {
+    Measurement least;
+    Measurement& most = findings[i].measurement;
+    if (!measure(results_[i], got[i], estimates[i], norm_unit, least, most)) return std::nullopt;
+    if (conforms(most, tolerance)) continue;
+    if (conforms(least, tolerance)) return std::nullopt;
+    findings[i] = examine(i, point, tolerance, got[i], most);
+    if (examine(i, point, tolerance, got[i], least).covered_by != findings[i].covered_by) {
+      return std::nullopt;
+    }
   }
   return combine({findings.data(), results_.size()});
 }

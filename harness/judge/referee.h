@@ -19,7 +19,10 @@ struct Assessment {
   std::uint64_t steps = 0;
   double ulp = 0;  // As recorded.
   bool failed = false;
-  std::uint64_t covered_by = 0;  // A bit for each expectation that covers the failure.
+  std::uint64_t covered_by = 0;    // A bit for each expectation that covers the failure.
+  std::optional<double> normwise;  // As recorded, for a case that is measured so.
+
+  double error() const { return normwise.value_or(ulp); }  // What results are ranked by.
 };
 
 struct Flushing {
@@ -50,6 +53,9 @@ class Referee {
 
   // For a case without references, whose right results come with its inputs.
   Assessment assess_bits(const Values& inputs, const Values& got, const Values& want) const;
+  // The same from estimates, with `normwise` an upper limit too, and without `want`.
+  std::optional<Assessment> assess(const Values& inputs, const Point& point, const Values& got,
+                                   std::span<const Estimate> estimates) const;
 
   // The inputs as a callable that flushes sees them.
   Values flushed(const Values& inputs) const;

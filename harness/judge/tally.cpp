@@ -2,21 +2,17 @@
 
 #include <algorithm>
 #include <bit>
-#include <tuple>
 
 namespace ulpgate {
 namespace {
 
-auto severity(const Assessment& failure, std::uint64_t index) {
-  return std::tuple(failure.covered_by == 0, failure.special != Special::none, failure.ulp, ~index);
-}
 auto severity(const Judged& failure) { return severity(failure.assessment, failure.index); }
 
 bool is_larger(const Assessment& assessment, std::uint64_t index,
                const std::optional<Judged>& than) {
   return assessment.special == Special::none &&
-         (!than ||
-          std::pair(assessment.ulp, ~index) > std::pair(than->assessment.ulp, ~than->index));
+         (!than || std::pair(assessment.error(), ~index) >
+                       std::pair(than->assessment.error(), ~than->index));
 }
 
 }  // namespace
@@ -40,6 +36,7 @@ void Tally::merge(const Tally& other) {
     bins_[i] = {bins_[i].checked + bin.checked, std::max(bins_[i].max_steps, bin.max_steps),
                 bins_[i].digest + bin.digest, std::max(bins_[i].ulp, bin.ulp)};
   }
+  max_ulp_ = std::max(max_ulp_, other.max_ulp_);
   if (other.largest_) offer(*other.largest_);
   for (const Judged& failure : other.failures_) offer(failure);
 }
@@ -73,13 +70,15 @@ double Tally::ulp_to_beat(std::size_t bin, std::uint64_t index) const {
 }
 
 bool Tally::could_rank(std::size_t bin, std::uint64_t index, const Assessment& at_most) const {
-  return is_larger(at_most, index, largest_) || at_most.ulp > binned_ulp_limit(bins_[bin].ulp) ||
+  return is_larger(at_most, index, largest_) || at_most.ulp > max_ulp_ ||
+         at_most.ulp > binned_ulp_limit(bins_[bin].ulp) ||
          (at_most.failed && (failures_.size() < kKeptFailures ||
                              severity(at_most, index) > severity(failures_.back())));
 }
 
 void Tally::rank(std::size_t bin, const Judged& judged) {
   bins_[bin].ulp = std::max(bins_[bin].ulp, binned_ulp(judged.assessment.ulp));
+  max_ulp_ = std::max(max_ulp_, judged.assessment.ulp);
   offer(judged);
 }
 

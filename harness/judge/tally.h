@@ -20,6 +20,12 @@ struct Judged {
   std::shared_ptr<const LaneTable> lanes;
 };
 
+// Of two failures, the one for which this is greater is the worse.
+inline auto severity(const Assessment& failure, std::uint64_t index) {
+  return std::tuple(failure.covered_by == 0, failure.special != Special::none, failure.error(),
+                    ~index);
+}
+
 class Tally {
  public:
   static constexpr std::size_t kKeptFailures = 64;
@@ -56,6 +62,7 @@ class Tally {
   const Counts& counts() const { return counts_; }
   const std::array<Bin, kBins>& bins() const { return bins_; }
   const std::optional<Judged>& largest() const { return largest_; }  // Wrong specials aside.
+  double max_ulp() const { return max_ulp_; }
   const std::vector<Judged>& failures() const { return failures_; }  // The worst, worst first.
   // All of its state, for a checkpoint.
   std::tuple<Counts&, std::array<Bin, kBins>&, std::optional<Judged>&, std::vector<Judged>&>
@@ -69,6 +76,7 @@ class Tally {
   Counts counts_;
   std::array<Bin, kBins> bins_{};
   std::optional<Judged> largest_;
+  double max_ulp_ = 0;  // That of `largest_`, unless results are ranked normwise.
   std::vector<Judged> failures_;
 };
 

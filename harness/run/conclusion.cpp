@@ -39,7 +39,8 @@ Witness witness_of(const Referee& referee, const Judged& judged) {
           .wrong_special = std::string(name_of(assessment.special)),
           .bound = describe(clause != nullptr ? *clause : Clause{}),
           .source = clause != nullptr ? clause->source : "",
-          .lanes = judged.lanes ? std::optional(*judged.lanes) : std::nullopt};
+          .lanes = judged.lanes ? std::optional(*judged.lanes) : std::nullopt,
+          .normwise = assessment.normwise};
 }
 
 std::optional<double> bound_over(const Referee& referee, Interval interval) {
@@ -54,7 +55,7 @@ std::optional<double> bound_over(const Referee& referee, Interval interval) {
   const bool straddles = clause_at(referee.bound(), {interval.low + inset}) !=
                          clause_at(referee.bound(), {interval.high - inset});
   if (on_other_arguments || straddles || bound == kInfinity || tolerance.absolute > 0 ||
-      tolerance.relative > 0) {
+      tolerance.relative > 0 || referee.subject().normwise) {
     return std::nullopt;
   }
   return bound;
@@ -80,7 +81,8 @@ void add_figures(const Referee& referee, const Tally& tally, CaseRecord& record)
     record.digest += bin.digest;
   }
   if (const auto& largest = tally.largest()) {
-    record.max_ulp = largest->assessment.ulp;
+    record.max_ulp = tally.max_ulp();
+    record.max_normwise = largest->assessment.normwise;
     record.worst = witness_of(referee, *largest);
   }
   if (!tally.failures().empty()) record.worst = witness_of(referee, tally.failures().front());

@@ -23,7 +23,8 @@ bool are_doubles(std::span<const Format* const> formats, const Run& segment) {
   return true;
 }
 
-// (high + low) * 2^scale, exactly but for a sticky bit.
+}  // namespace
+
 Real sum_of(double high, double low, int scale) {
   Real sum = decode(kF64, std::bit_cast<Bits>(high));
   const Real small = decode(kF64, std::bit_cast<Bits>(low));
@@ -41,8 +42,6 @@ Real sum_of(double high, double low, int scale) {
   sum.exponent += scale;
   return sum;
 }
-
-}  // namespace
 
 void Screen::start(const Run& segment) {
   segment_ = segment;

@@ -17,6 +17,9 @@ struct Bracket {
   Real other;
 };
 
+// (high + low) * 2^scale, exactly but for a sticky bit.
+Real sum_of(double high, double low, int scale);
+
 // Call start(), then for each block in order: reach(), load(), and any of the questions.
 class Screen {
  public:
