@@ -49,9 +49,12 @@ RunRecord run_and_show(Device& device, std::span<const Case* const> cases, const
   const bool table = settings.verbose || cases.size() * modes.size() <= kMostRows;
   std::string heading = table_heading(style);
   Progress progress(stderr, is_interactive(stderr));
-  const auto start = std::chrono::steady_clock::now();
+  // From the first result, since compiling says nothing of the time that is left.
+  std::optional<std::chrono::steady_clock::time_point> start;
   const auto advanced = [&](double share, const std::string& id) {
-    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+    const auto now = std::chrono::steady_clock::now();
+    if (!start) start = now;
+    const std::chrono::duration<double> elapsed = now - *start;
     progress.update(elapsed.count(), share, id);
   };
   const auto finished = [&](const CaseRecord& record) {

@@ -36,6 +36,12 @@ Bits shortened(Random& random, const Format& format, Bits bits) {
   return bits & ~Bits{0} << random.below(length);
 }
 
+// How many of the fraction's leading bits are all zeros or all ones.
+int leading_like_bits(const Format& format, Bits bits) {
+  const Bits fraction = bits << (65 - format.precision);
+  return std::max(std::countl_zero(fraction), std::countl_one(fraction)) - 1;
+}
+
 }  // namespace
 
 Sampler::Sampler(const Case& subject, std::optional<KeyRange> range)
@@ -154,22 +160,40 @@ Run Sampler::draw_run(Random& random, std::size_t count) const {
   const KeyRange room = room_for(run.first, run.axis);
   run.count = std::min<Bits>(count - 1, room.greatest - room.least) + 1;
 
-  // A run spans at most 1/16 of a binade, or 1/128 where the screen needs more precision.
+  // A run spans at most 1/16 of a binade, or 1/128 where the screen needs more precision. Next to
+  // a power of two, where zeros and branch points lie, it spans that share of the distance to it.
   const int exponent = decode(format, start).exponent;
   const int precision = format.is_floating() ? format.precision : exponent;
-  const int spare = std::max(0, precision - (precision > kF32.precision ? 8 : 5) -
-                                    static_cast<int>(std::bit_width(run.count - 1)));
+  const bool wide = format.is_floating() ? precision > kF32.precision : is_fitted();
+  const bool finely_fitted = wide && is_fitted();
+  const int nearness = finely_fitted && format.is_floating() ? leading_like_bits(format, start) : 0;
+  const int span_bits = std::max(0, precision - nearness - (wide ? 8 : 5));
+  // There, and among small integers, values are too far apart for a polynomial, and few.
+  if (finely_fitted) run.count = std::min<Bits>(run.count, Bits{1} << span_bits);
+  const int spare = std::max(0, span_bits - static_cast<int>(std::bit_width(run.count - 1)));
   const Bits widest = std::min(Bits{1} << (spare - random.between(0, spare / 3)),
                                (room.greatest - room.least) / run.count);
   run.stride = widest < 2 ? 1 : (widest / 2 + random.below(widest / 2) - 1) | 1;
-  // The screen takes only integers that are doubles; single samples have the rest.
-  const int excess = format.is_floating() ? 0 : std::max(exponent + 1 - kF64.precision, 0);
-  if (run.stride >> excess != 0 && excess > 0) {
-    run.stride = run.stride >> excess << excess;
-    start = start >> excess << excess;
-  }
   start = std::clamp(start, room.least, room.greatest - (run.count - 1) * run.stride);
+  if (!subject_.references.empty() && !subject_.references[0].bits) keep_to_doubles(run, room);
   return run;
+}
+
+bool Sampler::is_fitted() const {
+  return !subject_.references.empty() && subject_.references[0].smooth;
+}
+
+// The screen takes only integers that are doubles; single samples have the rest.
+void Sampler::keep_to_doubles(Run& run, const KeyRange& room) const {
+  Run kept = run;
+  for (std::size_t i = 0; i < formats_.size(); ++i) {
+    if (formats_[i]->is_floating()) continue;
+    const int excess =
+        std::max(decode(*formats_[i], run.first[i]).exponent + 1 - kF64.precision, 0);
+    kept.first[i] = run.first[i] >> excess << excess;
+    if (i == run.axis) kept.stride = run.stride >> excess << excess;
+  }
+  if (kept.stride != 0 && kept.first[run.axis] >= room.least && admits(kept.first)) run = kept;
 }
 
 }  // namespace ulpgate

@@ -38,6 +38,8 @@ class Sampler {
   bool is_within_limits(std::size_t argument, Bits value) const;
   Values draw_unlimited(Random& random) const;
   Bits typical(Random& random, std::size_t argument) const;
+  bool is_fitted() const;
+  void keep_to_doubles(Run& run, const KeyRange& room) const;
   KeyRange room_for(const Values& values, std::size_t axis) const;
 
   const Case& subject_;

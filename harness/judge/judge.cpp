@@ -99,8 +99,8 @@ void Judge::screen(Block block) {
 void Judge::screen_within_pieces(const Block& block) {
   const Tolerance tolerance = referee_.tolerance_over(segment_.part(block.offset, block.count));
   const bool audited = next_audit_ < block.offset + block.count;
-  const auto glance = screens_.size() == 1 ? screens_[0]->glance(tolerance) : std::nullopt;
-  if (glance && !audited && glance->ulp < tally_.ulp_to_beat(bin_, block.index)) {
+  const std::optional<Glance> glance = audited ? std::nullopt : glance_at(block, tolerance);
+  if (glance && glance->ulp < tally_.ulp_to_beat(bin_, block.index)) {
     count_settled(block.count, *glance);
     return;
   }
@@ -116,12 +116,32 @@ void Judge::screen_within_pieces(const Block& block) {
   }
   rank_settled(block, summary.settled.ulp);
 
-  for (std::size_t i = 0, left = summary.further + summary.unsettled; left > 0; ++i) {
-    const double steps = sifted_->steps[i];
-    if (steps <= 2) continue;
-    steps == kUnsettled ? settle(block, i) : tally_.count(bin_, static_cast<std::uint64_t>(steps));
+  if (summary.further > 0)
+    tally_.count_beyond_two(bin_, std::span(sifted_->steps).first(block.count));
+  for (std::size_t i = 0, left = summary.unsettled; left > 0; ++i) {
+    if (sifted_->steps[i] != kUnsettled) continue;
+    settle(block, i);
     --left;
   }
+}
+
+std::optional<Glance> Judge::glance_at(const Block& block, const Tolerance& tolerance) {
+  if (screens_.size() == 1) return screens_[0]->glance(tolerance, nullptr);
+  GlancedSteps each;
+  std::fill_n(each.data(), block.count, 0);
+  Glance all;
+  for (const auto& screen : screens_) {
+    const std::optional<Glance> one = screen->glance(tolerance, &each);
+    if (!one) return std::nullopt;
+    all.ulp = std::max(all.ulp, one->ulp);
+  }
+  std::uint32_t odd = 0;
+  std::uint32_t two = 0;
+  for (std::size_t i = 0; i < block.count; ++i) {
+    odd += each[i] & 1;
+    two += each[i] >> 1;
+  }
+  return Glance{odd, two, all.ulp};
 }
 
 void Judge::count_settled(std::size_t count, const Glance& settled) {

@@ -33,6 +33,7 @@ class Judge {
   void add_digest(const Block& block);
   void screen(Block block);
   void screen_within_pieces(const Block& block);
+  std::optional<Glance> glance_at(const Block& block, const Tolerance& tolerance);
   void count_settled(std::size_t count, const Glance& settled);
   void rank_settled(const Block& block, double largest);
   void audit(const Block& block, std::size_t i);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 namespace ulpgate {
 namespace {
@@ -47,6 +48,23 @@ void Tally::count(std::size_t bin, std::uint64_t steps, std::uint64_t inputs) {
   counts_.steps[steps == 0 ? 0 : std::bit_width(steps - 1) + 1] += inputs;
   bins_[bin].checked += inputs;
   bins_[bin].max_steps = std::max(bins_[bin].max_steps, steps);
+}
+
+void Tally::count_beyond_two(std::size_t bin, std::span<const double> steps) {
+  // Neighbours mostly share a bucket, and would wait for each other in a single histogram.
+  constexpr std::size_t kWays = 4;
+  std::array<std::array<std::uint32_t, kWays>, 64> by_width{};
+  std::int64_t largest = 0;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    const auto each = static_cast<std::int64_t>(steps[i] < kInfinity ? steps[i] : 0);
+    largest = std::max(largest, each);
+    ++by_width[std::bit_width(static_cast<std::uint64_t>(std::max<std::int64_t>(each, 2) - 1))]
+              [i % kWays];
+  }
+  for (std::size_t width = 2; width < by_width.size(); ++width) {
+    count(bin, std::min<std::uint64_t>(std::uint64_t{1} << width, largest),
+          std::reduce(by_width[width].begin(), by_width[width].end()));
+  }
 }
 
 void Tally::count(std::size_t bin, const Assessment& assessment) {

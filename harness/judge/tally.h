@@ -51,6 +51,8 @@ class Tally {
   // Each input is counted once, by one of these.
   void count(std::size_t bin, std::uint64_t steps, std::uint64_t inputs = 1);
   void count(std::size_t bin, const Assessment& assessment);
+  // Takes the finite entries above two.
+  void count_beyond_two(std::size_t bin, std::span<const double> steps);
   void add_digest(std::size_t bin, std::uint64_t digest) { bins_[bin].digest += digest; }
 
   // A conforming result with a smaller error, at this index or later, changes no maximum.

@@ -18,8 +18,9 @@ namespace {
 constexpr int kFractionBits = 29;
 constexpr std::uint32_t kStep = 1U << kFractionBits;
 
-std::optional<Glance> glance(const Enclosure& exact, const std::byte* bytes, std::size_t count,
-                             const Tolerance& tolerance) {
+template <bool kEach>
+std::optional<Glance> glance_as(const Enclosure& exact, const std::byte* bytes, std::size_t count,
+                                const Tolerance& tolerance, std::uint32_t* __restrict each) {
   const auto* got = reinterpret_cast<const float*>(bytes);
   std::uint32_t least = ~0U;  // Of the results' magnitudes.
   std::uint32_t greatest = 0;
@@ -49,6 +50,7 @@ std::optional<Glance> glance(const Enclosure& exact, const std::byte* bytes, std
     greatest_fraction = fraction > greatest_fraction ? fraction : greatest_fraction;
     steps += far >> kFractionBits;
     two_steps += far >> (kFractionBits + 1);
+    if constexpr (kEach) each[i] = far >> kFractionBits > each[i] ? far >> kFractionBits : each[i];
   }
 
   // Just above a power of two, the exact value may lie below it, where an ulp is half a step.
@@ -66,6 +68,12 @@ std::optional<Glance> glance(const Enclosure& exact, const std::byte* bytes, std
   return Glance{steps - 2 * two_steps, two_steps, ulp};
 }
 
+std::optional<Glance> glance(const Enclosure& exact, const std::byte* got, std::size_t count,
+                             const Tolerance& tolerance, GlancedSteps* each) {
+  return each != nullptr ? glance_as<true>(exact, got, count, tolerance, each->data())
+                         : glance_as<false>(exact, got, count, tolerance, nullptr);
+}
+
 }  // namespace
 }  // namespace ulpgate::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -76,8 +84,8 @@ namespace ulpgate {
 HWY_EXPORT(glance);
 
 std::optional<Glance> glance_at_f32(const Enclosure& exact, const std::byte* got, std::size_t count,
-                                    const Tolerance& tolerance) {
-  return HWY_DYNAMIC_DISPATCH(glance)(exact, got, count, tolerance);
+                                    const Tolerance& tolerance, GlancedSteps* each) {
+  return HWY_DYNAMIC_DISPATCH(glance)(exact, got, count, tolerance, each);
 }
 
 }  // namespace ulpgate

@@ -64,6 +64,11 @@ void PhaseTables::prepare(Wave::Angle angle, double first, double spacing, std::
   coarse[0] = phase_at(angle, first);
   HWY_DYNAMIC_DISPATCH(add_multiples)(fine[kFine], coarse.data(), coarse.size());
   wide = is_wide;
+  negative = first < 0;
+  least_nonzero = 0;
+  for (double grid = 0x1p-8; angle == Wave::Angle::half_turns && grid <= 0.5; grid *= 2) {
+    if (std::fmod(first, grid) == 0 && std::fmod(spacing, grid) == 0) least_nonzero = 2 * grid;
+  }
   // The error of one step's phase is repeated by every step.
   radius = static_cast<double>(count + kFine) * 0x1p-100 + (wide ? 0 : 0x1p-50);
 }

@@ -189,18 +189,22 @@ void Screen::round_to_integers() {
   }
 }
 
-std::optional<Glance> Screen::glance(const Tolerance& tolerance) {
-  if (is_unscreened() || method_ == Method::bits || method_ == Method::exact) return std::nullopt;
+std::optional<Glance> Screen::glance(const Tolerance& tolerance, GlancedSteps* each) {
+  if (is_unscreened() || method_ == Method::bits) return std::nullopt;
+  if (method_ == Method::exact) {
+    enclose_block();
+    return are_identical(rules_, enclosure_, got_, count_) ? std::optional(Glance{}) : std::nullopt;
+  }
   const std::size_t bytes = rules_.format->bytes();
   if (is_flat()) {
     if (std::memcmp(got_, got_ + bytes, (count_ - 1) * bytes) != 0) return std::nullopt;
-    const Measurement each = measure(rules_, element(got_, bytes, 0), piece().value);
-    if (each.steps > 2 || !conforms(each, tolerance)) return std::nullopt;
-    return Glance{each.steps == 1 ? count_ : 0, each.steps == 2 ? count_ : 0, each.ulp};
+    const Measurement all = measure(rules_, element(got_, bytes, 0), piece().value);
+    if (all.steps > (each != nullptr ? 0 : 2) || !conforms(all, tolerance)) return std::nullopt;
+    return Glance{all.steps == 1 ? count_ : 0, all.steps == 2 ? count_ : 0, all.ulp};
   }
   if (rules_.format != &kF32 || rules_.rounding != Rounding::nearest) return std::nullopt;
   enclose_block();
-  return glance_at_f32(enclosure_, got_, count_, tolerance);
+  return glance_at_f32(enclosure_, got_, count_, tolerance, each);
 }
 
 void Screen::sift(const Tolerance& tolerance, Sifted& out) {

@@ -34,7 +34,7 @@ class Screen {
   std::size_t reach(std::size_t offset);
   void load(std::size_t offset, std::size_t count, const std::byte* got);
 
-  std::optional<Glance> glance(const Tolerance& tolerance);
+  std::optional<Glance> glance(const Tolerance& tolerance, GlancedSteps* each);
   void sift(const Tolerance& tolerance, Sifted& out);
   // After sift(), for one input of the block.
   std::optional<Bracket> bracket(std::size_t i) const;

@@ -69,6 +69,7 @@ struct Frame {
     const Format& format = *rules.format;
     unit = std::ldexp(1, -exact.scale);
     least_normal = std::max(to_double(format, format.least_normal()) * unit, 0x1p-1022);
+    largest_subnormal = to_double(format, format.least_normal() - 1) * unit;
     largest = std::min(to_double(format, format.largest_finite()) * unit, 0x1.fffffffffffffp1023);
     limit = std::ldexp(1, format.exponent_limit() - exact.scale);
     steps_per_binade = std::ldexp(1, format.precision - 1);
@@ -80,7 +81,7 @@ struct Frame {
     infinite = format.has_infinity() ? kInfinity : largest;
   }
 
-  double unit, least_normal, largest, limit, steps_per_binade, infinite;
+  double unit, least_normal, largest_subnormal, largest, limit, steps_per_binade, infinite;
   std::array<double, 2> overflow;  // What a finite value beyond the range rounds to, by its sign.
 };
 
@@ -118,7 +119,13 @@ void sift_as(const ResultRules& rules, const Enclosure& exact, const Decoded& go
     const Vector y = in_ulp(high);
     const Vector y_low = in_ulp(low);
     const Vector y_radius = in_ulp(radius) + hn::IfThenZeroElse(is_exact, all(0x1p-36));
-    const Vector g = in_ulp(result * all(frame.unit));
+    // Where a flushed zero is far from the exact value, it stands for the largest subnormal.
+    const Mask flushed_far = !kWide && rules.subnormals != Subnormals::kept
+                                 ? every(result == zero, binade > least_normal, high > radius)
+                                 : zero > zero;
+    const Mask stands_in = every(flushed_far, same_sign);
+    const Vector g =
+        in_ulp(hn::IfThenElse(stands_in, all(frame.largest_subnormal), result * all(frame.unit)));
 
     const Vector whole = hn::Floor(y);
     const Mask on_grid = whole == y;
@@ -147,7 +154,8 @@ void sift_as(const ResultRules& rules, const Enclosure& exact, const Decoded& go
     } else {
       const auto binades = hn::ShiftRight<52>(bits_of(binade) - bits_of(least_normal));
       const Vector passed = hn::BitCast(kDoubles, binades | bits_of(all(0x1p52))) - all(0x1p52);
-      const Vector place = hn::CopySign(hn::Load(kDoubles, &got.place[i]), result);
+      const Vector place = hn::IfThenElse(stands_in, steps_per_binade - all(1),
+                                          hn::CopySign(hn::Load(kDoubles, &got.place[i]), result));
       steps = hn::Abs(place - hn::MulAdd(passed, steps_per_binade, want));
       steps_known = every(steps_known, any(same_sign, steps > zero));
     }
@@ -176,8 +184,8 @@ void sift_as(const ResultRules& rules, const Enclosure& exact, const Decoded& go
                                       rounding_known, any(high > radius, is_exact));
       right = any(right, every(want_flushes, result == zero, same_sign));
       const Mask tiny = hn::Abs(result) * all(frame.unit) < least_normal;
-      settled =
-          hn::AndNot(rules.subnormals == Subnormals::flushed ? tiny : result == zero, settled);
+      const Mask doubtful = rules.subnormals == Subnormals::flushed ? tiny : result == zero;
+      settled = hn::AndNot(hn::AndNot(flushed_far, doubtful), settled);
     }
     right = hn::AndNot(hn::IsNaN(low), right);
 

@@ -16,9 +16,16 @@ struct Glance {
   double ulp = 0;  // No result's error is larger.
 };
 
-// The common case at its fastest: normal f32 results, rounded to nearest.
+// Of each input, over the results glanced at so far.
+using GlancedSteps = BlockOf<std::uint32_t>;
+
+// The common case at its fastest: normal f32 results, rounded to nearest. It raises the entries of
+// `each`, if that is given.
 std::optional<Glance> glance_at_f32(const Enclosure& exact, const std::byte* got, std::size_t count,
-                                    const Tolerance& tolerance);
+                                    const Tolerance& tolerance, GlancedSteps* each);
+// Whether each result is its exact value itself, for an enclosure with no radius and no scale.
+bool are_identical(const ResultRules& rules, const Enclosure& exact, const std::byte* got,
+                   std::size_t count);
 
 // A result is settled if it certainly conforms and its distance in steps is certain.
 inline constexpr double kUnsettled = kInfinity;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "reference/screen/logarithm.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "reference/screen/wave.cpp"
 #include <hwy/foreach_target.h>
@@ -98,19 +100,40 @@ void mix(Enclosure& __restrict out, const WaveScratch& __restrict with, std::siz
   }
 }
 
+// Returns the logarithms' error.
 template <class Number>
-void subtract_logarithms(Enclosure& __restrict out, WaveScratch& __restrict with,
-                         std::size_t count) {
-  const hn::ScalableTag<double> d;
-  double* logarithms = with.cosine.high.data();
-  const auto unit = hn::Set(d, std::ldexp(1, -out.scale));
-  for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
-    const auto sine = hn::Max(hn::Abs(hn::Load(d, &with.sine.high[i])), hn::Set(d, kLeastDivisor));
-    hn::Store(hn::Log(d, sine) * unit, d, logarithms + i);
+double subtract_logarithms(Enclosure& __restrict out, WaveScratch& __restrict with,
+                           std::size_t count) {
+  const double unit = std::ldexp(1, -out.scale);
+  if constexpr (std::is_same_v<Number, DoubleDouble>) {
+    const Logarithm& logarithm = Logarithm::table();
+    for (std::size_t i = 0; i < count; ++i) {
+      const DoubleDouble term = logarithm.of_magnitude(get<Number>(with.sine, i));
+      put(out, i, get<Number>(out, i) - DoubleDouble{term.high * unit, term.low * unit});
+    }
+    return Logarithm::kError;
+  } else {
+    const hn::ScalableTag<double> d;
+    for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
+      const auto sine =
+          hn::Max(hn::Abs(hn::Load(d, &with.sine.high[i])), hn::Set(d, kLeastDivisor));
+      hn::Store(hn::Load(d, &out.high[i]) - hn::Log(d, sine) * hn::Set(d, unit), d, &out.high[i]);
+    }
+    return 0x1p-45;  // Highway's is 4 ulp, of a value below 32.
   }
+}
+
+// On a coarse grid of half turns a value is exactly zero or far from it. An error that is stated
+// relative to the value then leaves the zeros exact, where MPFR would be asked for every one.
+void snap_zeros(const PhaseTables& phases, double zero, std::size_t count, Enclosure& out) {
+  const double least = phases.least_nonzero;
   for (std::size_t i = 0; i < count; ++i) {
-    put(out, i, get<Number>(out, i) - number<Number>(logarithms[i], 0));
+    const bool is_zero = __builtin_fabs(out.high[i]) < least / 2;
+    out.high[i] = is_zero ? zero : out.high[i];
+    out.low[i] = is_zero ? 0 : out.low[i];
   }
+  out.absolute = 0;
+  out.relative = 2 * phases.radius / least;
 }
 
 template <class Number>
@@ -125,7 +148,11 @@ void enclose_as(Wave::Form form, const PhaseTables& phases, const Piece& piece, 
   out.relative = 0;
   if (form == Form::sine || form == Form::cosine || form == Form::tangent) {
     sines<Number>(phases, form == Form::cosine, offset, count, out);
-    if (form != Form::tangent) return;
+    if (form != Form::tangent) {
+      const double zero = form == Form::sine && phases.negative ? -0.0 : 0.0;
+      if (phases.least_nonzero > 0) snap_zeros(phases, zero, count, out);
+      return;
+    }
     sines<Number>(phases, true, offset, count, scratch.cosine);
     divide<Number>(out, scratch.cosine, count);
     // The error is radius * (1 + tan^2) at most, and |tan| is at most 1 / |cos|.
@@ -153,9 +180,8 @@ void enclose_as(Wave::Form form, const PhaseTables& phases, const Piece& piece, 
     out.absolute = 0;
     out.relative = a.radius / least + sine_error;
   } else {
-    subtract_logarithms<Number>(out, scratch, count);
-    constexpr double kLogarithmError = 0x1p-45;  // Highway's is 4 ulp, of a value below 32.
-    out.absolute = a.radius + std::ldexp(sine_error + kLogarithmError, -piece.scale);
+    const double logarithm_error = subtract_logarithms<Number>(out, scratch, count);
+    out.absolute = a.radius + std::ldexp(sine_error + logarithm_error, -piece.scale);
     out.relative = radius;
   }
   forget_near_poles(scratch.sine, count, phases.wide, out);

@@ -22,6 +22,8 @@ struct PhaseTables {
   std::array<double, kFine> cosine_high, cosine_low, sine_high, sine_low;
   double radius = 0;  // Of a sine or a cosine computed from them.
   bool wide = false;
+  bool negative = false;     // The arguments' sign.
+  double least_nonzero = 0;  // No sine or cosine is between zero and this.
 
   // For the `count` arguments first, first + spacing, ...
   void prepare(Wave::Angle angle, double first, double spacing, std::size_t count, bool is_wide);
