@@ -43,6 +43,6 @@ set(CPACK_DEBIAN_PROGRAM_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "It loads NVRTC 12.0 or later, which is installed separately.")
 set(CPACK_DEBIAN_DEV_DESCRIPTION "Headers and libraries for adding cases to its catalog.")
 string(JOIN ", " CPACK_DEBIAN_DEV_PACKAGE_DEPENDS "ulpgate (= ${PROJECT_VERSION})" pkgconf
-       libmpfr-dev libhwy-dev libxxhash-dev libzstd-dev libcli11-dev libfmt-dev nlohmann-json3-dev
-       libtbb-dev libtomlplusplus-dev libpugixml-dev)
+       libmpfr-dev libmpc-dev libhwy-dev libxxhash-dev libzstd-dev libcli11-dev libfmt-dev
+       nlohmann-json3-dev libtbb-dev libtomlplusplus-dev libpugixml-dev)
 include(CPack)

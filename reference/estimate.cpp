@@ -77,17 +77,25 @@ bool measure_ordinary(const ResultRules& rules, Bits got, const Estimate& exact,
   const double distance = std::abs((g - y * shrink) - y_low * shrink);
   const double doubt = distance * kRounding + radius * shrink;
 
-  const auto at = [&](double error, int own_unit, int whole_unit, double relative) {
+  const auto at = [&](double error, int own_unit, int whole_unit) {
     return Measurement{.want = want,
                        .steps = steps,
                        .ulp = scaled(error, top - own_unit),
-                       .absolute = steps == 0 ? 0 : std::max(scaled(error, top), 0x1p-1074),
-                       .relative = relative,
+                       .absolute = kInfinity,
+                       .relative = kInfinity,
                        .normwise = scaled(error, top - std::max(own_unit, whole_unit))};
   };
-  const double relative = y < 1 ? kInfinity : scaled(distance / y, top - unit.least);
-  most = at(distance + doubt, unit.least, norm_unit.least, relative * 1.25);
-  least = at(std::max(distance - doubt, 0.0), unit.most, norm_unit.most, y < 1 ? 0 : relative / 2);
+  most = at(distance + doubt, unit.least, norm_unit.least);
+  if (steps == 0) {
+    least = most;
+    return true;
+  }
+  const double nearest = std::max(distance - doubt, 0.0);
+  least = at(nearest, unit.most, norm_unit.most);
+  most.absolute = std::max(scaled(distance + doubt, top), 0x1p-1074);
+  least.absolute = scaled(nearest, top);
+  if (y >= 1) most.relative = most.ulp / y * (1 + 0x1p-8);
+  least.relative = least.ulp / (y + 1) * (1 - 0x1p-8);
   return true;
 }
 

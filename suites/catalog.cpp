@@ -83,6 +83,7 @@ std::vector<Case>& all_cases() {
     add_rounded_suite(cases);
     add_math_suite(cases);
     add_math_mode_bounds(cases);
+    add_complex_suite(cases);
     add_warp_suite(cases);
     add_reinterpret_suite(cases);
     add_half_cases(cases);

@@ -42,7 +42,8 @@ TEST(Catalog, EveryCaseIsComplete) {
     EXPECT_EQ(std::ranges::count(each.id, '/'), 2);
     EXPECT_EQ(each.references.size(), each.group ? 0 : each.signature.result_formats().size());
     for (const Function& reference : each.references) {
-      EXPECT_TRUE(reference.bits || (reference.precise && (reference.smooth || reference.exact)));
+      EXPECT_TRUE(reference.bits ||
+                  (reference.precise && (reference.smooth || reference.exact || each.estimator)));
     }
     ASSERT_TRUE(each.cuda);
     for (const Clause& clause : each.cuda->bound) EXPECT_FALSE(clause.source.empty());

@@ -13,20 +13,6 @@ namespace {
 double sign(Random& random) { return random.below(2) == 0 ? 1 : -1; }
 double rounded(const Format& format, double x) { return to_double(format, from_double(format, x)); }
 
-// Of either sign, from 2^exponent to 2^(exponent + 1).
-double of_size(Random& random, int exponent) {
-  const double fraction = random.uniform(1, 2);
-  return sign(random) * std::ldexp(fraction, exponent);
-}
-
-double of_size(Random& random, int least, int greatest) {
-  return of_size(random, random.between(least, greatest));
-}
-
-double steps_from(Random& random, const Format& format, double x) {
-  return to_double(format, neighbour(format, from_double(format, x), random.between(-3, 3)));
-}
-
 int any_exponent(Random& random, const Format& format) {
   return random.between(format.least_exponent(), format.exponent_limit() - 1);
 }
@@ -58,6 +44,19 @@ double exponent_for(Random& random, const Format& format, double base) {
 }
 
 }  // namespace
+
+double of_size(Random& random, int exponent) {
+  const double fraction = random.uniform(1, 2);
+  return sign(random) * std::ldexp(fraction, exponent);
+}
+
+double of_size(Random& random, int least, int greatest) {
+  return of_size(random, random.between(least, greatest));
+}
+
+double steps_from(Random& random, const Format& format, double x) {
+  return to_double(format, neighbour(format, from_double(format, x), random.between(-3, 3)));
+}
 
 Point near_unit(Random& random, const Format& format) {
   constexpr std::array kCentres{-1.0, 0.0, 0.5, 1.0, 1.0, 2.0};

@@ -6,6 +6,12 @@
 
 namespace ulpgate::draws {
 
+// Of either sign, from 2^exponent to 2^(exponent + 1).
+double of_size(Random& random, int exponent);
+double of_size(Random& random, int least, int greatest);
+// At most three steps from x.
+double steps_from(Random& random, const Format& format, double x);
+
 // Close to -1, 0, 1/2, 1 or 2, at any distance.
 Point near_unit(Random& random, const Format& format);
 // Close to a multiple of pi/2, or anywhere below 2^34, where implementations change method.

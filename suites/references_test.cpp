@@ -36,7 +36,8 @@ std::vector<Subject> subjects(const std::string& selector = "*") {
   std::vector<Subject> all;
   for (const Case* each : select(catalog(), std::vector{selector})) {
     for (std::size_t i = 0; i < each->references.size() && each->inputs.only.empty(); ++i) {
-      if (each->references[i].bits) continue;
+      // The parts of a complex value come from one evaluation.
+      if (each->references[i].bits || (each->normwise && i > 0)) continue;
       all.push_back({each, each->references[i], each->signature.argument_formats(),
                      each->signature.result_formats()[i]});
     }

@@ -153,4 +153,5 @@ void ulpgate::add_regression_suite(std::vector<Case>& cases) {
   regression::add_integers(cases);
   regression::add_conversions(cases);
   regression::add_annex_f(cases);
+  regression::add_complex(cases);
 }

@@ -19,5 +19,6 @@ struct Regression {
 void add(std::vector<Case>& cases, const Regression& regression);
 
 void add_annex_f(std::vector<Case>& cases);
+void add_complex(std::vector<Case>& cases);
 
 }  // namespace ulpgate::regression

@@ -17,6 +17,7 @@ Tolerance parse_tolerance(const std::string& text) {
   Tolerance tolerance;
   std::map<std::string, double*> unused{{"steps", &tolerance.steps},
                                         {"ulp", &tolerance.ulp},
+                                        {"normwise", &tolerance.normwise},
                                         {"absolute", &tolerance.absolute},
                                         {"relative", &tolerance.relative}};
   std::istringstream parts(text);
@@ -33,7 +34,7 @@ Tolerance parse_tolerance(const std::string& text) {
   }
   throw UsageError(fmt::format(
       "--bound: '{}' is not a bound such as 1.5ulp or 3steps,1e-7absolute: the units are steps, "
-      "ulp, absolute and relative, each at most once",
+      "ulp, normwise, absolute and relative, each at most once",
       text));
 }
 

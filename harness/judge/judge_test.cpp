@@ -105,7 +105,7 @@ class Results {
   std::vector<std::vector<std::byte>> columns_;
 };
 
-void expect_screen_equals_mpfr_for_every_case(std::size_t runs, std::size_t length) {
+void expect_screen_equals_mpfr_for_every_case(std::size_t runs, std::size_t longest) {
   std::vector<const Case*> cases = select(catalog(), {});
   std::erase_if(cases, [](const Case* subject) {
     return subject->group != nullptr || !subject->inputs.only.empty();
@@ -116,6 +116,8 @@ void expect_screen_equals_mpfr_for_every_case(std::size_t runs, std::size_t leng
     EXPECT_EQ(built[i].error, "") << subject.id;
     if (!built[i].kernel) return;
     const Referee referee = fixtures::referee_for(subject);
+    // An estimator needs no long runs, and MPC is slow.
+    const std::size_t length = subject.estimator ? longest / 10 : longest;
     Chunk chunk = random_runs(subject, runs, length, i);
     add_runs_through_specials(subject, length / 4, chunk);
     Results results(referee, chunk);

@@ -156,7 +156,8 @@ Assessment Referee::assess(const Values& inputs, const Values& got) const {
   if ((!first.failed && first.steps == 0) || !has_two_readings(inputs)) return first;
   const Assessment second = assess_as(inputs, point, got);
   const auto badness = [](const Assessment& reading) {
-    return std::tuple(reading.failed, reading.special != Special::none, reading.error());
+    return std::tuple(reading.failed, reading.covered_by == 0, reading.special != Special::none,
+                      reading.error());
   };
   return badness(first) < badness(second) ? first : second;
 }
