@@ -54,15 +54,15 @@ void Tally::count_beyond_two(std::size_t bin, std::span<const double> steps) {
   // Neighbours mostly share a bucket, and would wait for each other in a single histogram.
   constexpr std::size_t kWays = 4;
   std::array<std::array<std::uint32_t, kWays>, 64> by_width{};
-  std::int64_t largest = 0;
+  std::array<double, kWays> largest_by_way{};
   for (std::size_t i = 0; i < steps.size(); ++i) {
-    const auto each = static_cast<std::int64_t>(steps[i] < kInfinity ? steps[i] : 0);
-    largest = std::max(largest, each);
-    ++by_width[std::bit_width(static_cast<std::uint64_t>(std::max<std::int64_t>(each, 2) - 1))]
-              [i % kWays];
+    const double each = std::max(steps[i] < kInfinity ? steps[i] : 0, 2.0);
+    largest_by_way[i % kWays] = std::max(largest_by_way[i % kWays], each);
+    ++by_width[(std::bit_cast<Bits>(each - 1) >> 52) - 1022][i % kWays];
   }
+  const auto largest = static_cast<std::uint64_t>(std::ranges::max(largest_by_way));
   for (std::size_t width = 2; width < by_width.size(); ++width) {
-    count(bin, std::min<std::uint64_t>(std::uint64_t{1} << width, largest),
+    count(bin, std::min(std::uint64_t{1} << width, largest),
           std::reduce(by_width[width].begin(), by_width[width].end()));
   }
 }

@@ -99,6 +99,17 @@ Ref float_to_integer(Instruction& in, const Type& to, const Type& from, Ref valu
                    in.compare(Loop::float_unordered, form, value, value));
 }
 
+// Of an f32, rounding reads only the result's bits, one more, and whether any further one is set.
+// Without the rest, a sweep's neighbours are equal, and one scalar conversion serves them all.
+Ref with_sticky_bit(Instruction& in, Ref value, const FloatFormat& to) {
+  const u64 dropped = low_mask(kSingle.fraction_bits - to.fraction_bits - 2);
+  const auto apply = [&](Loop loop, Ref a, Ref b) { return in.loop(loop, Width::narrow, {a, b}); };
+  const Ref mask = in.constant(dropped);
+  const Ref sticky = apply(Loop::add, apply(Loop::bit_and, value, mask), mask);
+  return apply(Loop::bit_and, apply(Loop::bit_or, value, sticky),
+               in.constant(~dropped & low_mask(32)));
+}
+
 Ref between_floats(Instruction& in, const Type& to, const Type& from, Ref value) {
   const bool ftz = (to == "f32" || from == "f32") && in.take("ftz");
   const std::optional<Rounding> integral =
@@ -113,6 +124,7 @@ Ref between_floats(Instruction& in, const Type& to, const Type& from, Ref value)
                           in.take("sat"),     small && in.take("relu")};
   value = as_native(in, from, value, ftz);
   if (integral) value = round_to_integral(in, from.width(), value, *integral);
+  if (small && from == "f32") value = with_sticky_bit(in, value, to.format);
   if (small || (encoding.ftz && from == "f64")) {
     return in.scalar(Width::narrow, {value},
                      [encoding, format = from == "f64" ? kDouble : kSingle,
@@ -155,7 +167,10 @@ void decode_packed(Instruction& in, const Type& to, const Type& from) {
   if (to.bits < 32 && !to_scale && !encoding.finite) in.fail("the conversion needs .satfinite");
   in.expect_operands(from_pair ? 2 : 3);
   std::vector<Ref> sources = {in.read(in.operand(1), from, true)};
-  if (!from_pair) sources.push_back(in.read(2, from));
+  if (!from_pair) {
+    sources.push_back(in.read(2, from));
+    for (Ref& source : sources) source = with_sticky_bit(in, source, to.format);
+  }
   const Ref result =
       in.scalar(Width::narrow, sources,
                 [=, &to, &from, from_scale = from == "ue8m0x2"](u64 a, u64 b, u64, u64) {

@@ -297,7 +297,11 @@ Value Arithmetic::scalar(const Step& step, Path& path) {
   const auto compute = [&](unsigned lane) {
     return function(in[0]->at(lane), in[1]->at(lane), in[2]->at(lane), in[3]->at(lane));
   };
-  if (shape_of_sources(step, path) == Shape::uniform) return affine(compute(0), 0, 0, step.width);
+  if (std::ranges::all_of(in, [&](const Value* source) {
+        return source->is_uniform() || (source->width != Width::predicate && agrees(*source, path));
+      })) {
+    return affine(compute(path.first_lane()), 0, 0, step.width);
+  }
   Value result = fresh(step.width);
   path.lanes.for_each([&](unsigned lane) { result.put(lane, compute(lane)); });
   return result;
