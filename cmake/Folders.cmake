@@ -80,6 +80,7 @@ function(ulpgate_folder folder)
     add_dependencies(benchmarks ${folder}_bench)
     target_link_libraries(${folder}_bench PRIVATE ulpgate_${folder} ulpgate_options
                                                   benchmark::benchmark_main)
-    target_compile_definitions(${folder}_bench PRIVATE ULPGATE_BINARY_DIR="${PROJECT_BINARY_DIR}")
+    target_compile_definitions(${folder}_bench PRIVATE ULPGATE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                                       ULPGATE_BINARY_DIR="${PROJECT_BINARY_DIR}")
   endif()
 endfunction()

@@ -25,7 +25,8 @@ if(ULPGATE_TESTS)
 
   # End-to-end tests of both programs. The system's Python is the one with python3-jsonschema.
   find_program(ULPGATE_PYTHON python3 HINTS /usr/bin)
-  foreach(test IN ITEMS run_test gate_test hardware_test impl_test resume_test page_test.FullPage)
+  foreach(test IN ITEMS run_test gate_test hardware_test impl_test resume_test search_test
+                         page_test.FullPage)
     string(REPLACE "." "/" name "cli/${test}")
     add_test(NAME "${name}" COMMAND "${ULPGATE_PYTHON}" -B -m unittest ${test}
              WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/harness/cli/testing")

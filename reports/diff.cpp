@@ -126,7 +126,12 @@ Finding compare_measures(const CaseRecord& before, const CaseRecord& after) {
 Finding classify(const CaseRecord* before, const CaseRecord* after) {
   if (after == nullptr) return {Change::removed, "it is only in the old record"};
   if (before == nullptr) return {Change::added, fmt::format("verdict {}", name_of(after->verdict))};
-  if (ran(*before) && ran(*after)) return compare_measures(*before, *after);
+  if (ran(*before) && ran(*after)) {
+    if (after->coverage == kSearched && before->checked != after->checked) {
+      return {Change::incomparable, move_text("evaluations", before->checked, after->checked)};
+    }
+    return compare_measures(*before, *after);
+  }
   if (before->verdict == after->verdict) {
     if (after->verdict == Verdict::skip) return {Change::same};
     return {Change::incomparable, "it could not run either time"};

@@ -9,6 +9,10 @@
 
 namespace ulpgate {
 
+// What the record of a search has as its depth, and as the coverage of its cases.
+inline constexpr std::string_view kSearch = "search";
+inline constexpr std::string_view kSearched = "searched";
+
 // The exit status. Where several apply, the largest is used.
 enum class Status : std::uint8_t { conforms, fails, bad_usage, could_not_run };
 

@@ -41,7 +41,9 @@ std::string entry(const Environment& environment, const CaseRecord& record) {
           text_key("reason", "TODO: say why this failure is accepted") +
           text_key("mode", record.mode) + text_key("device", environment.device) +
           text_key("toolkit", toolchain.substr(toolchain.rfind(' ') + 1)) +
-          text_key("driver", environment.driver) + text_key("depth", environment.depth);
+          text_key("driver", environment.driver) +
+          // No depth need show what a search found, so the entry waits for the deepest.
+          text_key("depth", environment.depth == kSearch ? "exhaustive" : environment.depth);
   // Inputs with several results can be wrong in both ways at once.
   const bool several = record.result_formats.size() > 1 && record.max_steps > 0;
   if (record.failed > record.wrong_special || several) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <charconv>
+#include <cmath>
 
 #include "reference/errors.h"
 
@@ -29,6 +30,16 @@ std::uint64_t parse_count(const std::string& text, std::uint64_t greatest) {
     throw UsageError(fmt::format("'{}' is not a whole number from 0 to {}", text, greatest));
   }
   return count;
+}
+
+double parse_positive(const std::string& text) {
+  const char* const end = text.data() + text.size();
+  double number = 0;
+  if (std::from_chars(text.data(), end, number).ptr != end || !std::isfinite(number) ||
+      number <= 0) {
+    throw UsageError(fmt::format("'{}' is not a number above zero", text));
+  }
+  return number;
 }
 
 }  // namespace ulpgate

@@ -37,6 +37,8 @@ std::function<void(const std::string&)> into(bool& target);
 
 // Decimal, or hex after 0x. Throws UsageError.
 std::uint64_t parse_count(const std::string& text, std::uint64_t greatest);
+// A finite decimal above zero. Throws UsageError.
+double parse_positive(const std::string& text);
 
 // These parse the arguments, run the command, print any error and return the exit status.
 int run_program(std::span<const Command> commands, int argc, char** argv);

@@ -8,6 +8,7 @@ namespace ulpgate {
 Command list_command();
 Command run_command();
 Command eval_command();
+Command search_command();
 Command devices_command();
 Command diff_command();
 Command merge_command();

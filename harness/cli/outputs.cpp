@@ -13,7 +13,7 @@
 namespace ulpgate {
 
 std::vector<std::string> Outputs::paths() const {
-  std::vector<std::string> named{json, junit, markdown, csv, html};
+  std::vector<std::string> named{json, junit, markdown, csv, html, finds};
   std::erase(named, "");
   return named;
 }

@@ -18,6 +18,7 @@ struct Outputs {
   std::string markdown;
   std::string csv;
   std::string html;
+  std::string finds;  // Checked with the others, but written by its command.
 
   // Call it before any long work. Throws UsageError for a path that cannot be written, that is
   // named twice, or that is one of the command's inputs.

@@ -125,21 +125,26 @@ void add_kernel_options(Command& command, Request& request) {
                [&run](const std::string& text) { run.screen = uses_screen(text); }});
 }
 
-void add_input_options(Command& command, Request& request) {
+void add_sampling_options(Command& command, Request& request) {
   RunOptions& run = request.run;
-  command.add({"--depth", "DEPTH", "quick (the default), deep or exhaustive",
-               [&request](const std::string& text) { request.depth = parse_depth(text); }});
   command.add({"--seed", "N", "Chooses the sampled inputs; 0 by default",
                [&request](const std::string& text) {
                  request.seed = parse_count(text, std::numeric_limits<std::uint64_t>::max());
                }});
   command.add({"--range", "LO:HI", "Limits the first argument, ends included",
                [&run](const std::string& text) { run.range = parse_range(text); }});
+  command.add({"--threads", "N", "By default one for each core",
+               [&run](const std::string& text) { run.threads = parse_count(text, kMostThreads); }});
+}
+
+void add_input_options(Command& command, Request& request) {
+  RunOptions& run = request.run;
+  command.add({"--depth", "DEPTH", "quick (the default), deep or exhaustive",
+               [&request](const std::string& text) { request.depth = parse_depth(text); }});
+  add_sampling_options(command, request);
   command.add({"--inputs", "FILE", "Try only these inputs, one a line", into(request.inputs_file)});
   command.add({"--shard", "I/N", "Do one of N even parts of the work, from 1; see merge",
                [&run](const std::string& text) { parse_shard(text, run); }});
-  command.add({"--threads", "N", "By default one for each core",
-               [&run](const std::string& text) { run.threads = parse_count(text, kMostThreads); }});
 }
 
 void add_policy_options(Command& command, DiffPolicy& policy) {

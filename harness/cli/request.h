@@ -36,7 +36,9 @@ Option mode_option(std::vector<Mode>& modes);
 void add_device_options(Command& command, DeviceOptions& options);
 // The device, and how a kernel is built and judged.
 void add_kernel_options(Command& command, Request& request);
-// Which inputs are tried, and on how many threads.
+// The seed, the range and the threads.
+void add_sampling_options(Command& command, Request& request);
+// Those, and the rest of what decides which inputs are tried.
 void add_input_options(Command& command, Request& request);
 void add_policy_options(Command& command, DiffPolicy& policy);
 

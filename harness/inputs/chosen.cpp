@@ -24,11 +24,7 @@ class Chooser {
     inputs_ = special_combinations(subject_.signature, kMostCombinations);
     if (formats_.size() > 2) add_special_pairs();
     add_edges();
-    // The first of several parts says little about the kind of the whole.
-    if (formats_.size() <= 2 && result_.is_floating() && !subject_.references.empty() &&
-        !subject_.references[0].bits && !subject_.normwise) {
-      for (std::size_t axis = 0; axis < formats_.size(); ++axis) add_thresholds(axis);
-    }
+    add_thresholds();
     if (subject_.inputs.landmarks) {
       for (const Point& point : subject_.inputs.landmarks(*formats_[0])) {
         inputs_.push_back(sampler_.from_point(point));
@@ -39,7 +35,19 @@ class Chooser {
     return std::move(inputs_);
   }
 
+  std::vector<Values> thresholds() {
+    add_thresholds();
+    return std::move(inputs_);
+  }
+
  private:
+  void add_thresholds() {
+    // The first of several parts says little about the kind of the whole.
+    if (formats_.size() > 2 || !result_.is_floating() || subject_.normwise) return;
+    if (subject_.references.empty() || subject_.references[0].bits) return;
+    for (std::size_t axis = 0; axis < formats_.size(); ++axis) add_thresholds(axis);
+  }
+
   // Each pair of special values once, in two arguments picked at random.
   void add_special_pairs() {
     const std::size_t count = sampler_.specials(0).size();
@@ -145,6 +153,10 @@ std::vector<Values> special_combinations(const Signature& signature, std::size_t
 
 std::vector<Values> chosen_inputs(const Case& subject, const Sampler& sampler, Random& random) {
   return Chooser(subject, sampler, random).choose();
+}
+
+std::vector<Values> threshold_inputs(const Case& subject, const Sampler& sampler, Random& random) {
+  return Chooser(subject, sampler, random).thresholds();
 }
 
 }  // namespace ulpgate

@@ -24,6 +24,8 @@ class Plan {
   std::string_view coverage() const;  // As records name it.
   std::size_t chunk_count() const { return chunk_count_; }
   Chunk chunk(std::size_t number) const;
+  const Sampler& sampler() const { return sampler_; }
+  std::uint64_t seed() const { return seed_; }  // This case's own.
 
  private:
   enum class Coverage : std::uint8_t { sampled, exhaustive, listed };

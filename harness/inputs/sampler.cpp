@@ -154,7 +154,13 @@ KeyRange Sampler::room_for(const Values& values, std::size_t axis) const {
 }
 
 Run Sampler::draw_run(Random& random, std::size_t count) const {
-  Run run{.first = draw(random), .axis = axes_[random.below(axes_.size())]};
+  const Values first = draw(random);
+  return run_from(first, axes_[random.below(axes_.size())], ~Bits{0}, random, count);
+}
+
+Run Sampler::run_from(const Values& first, std::size_t axis, Bits widest_stride, Random& random,
+                      std::size_t count) const {
+  Run run{first, axis};
   const Format& format = *formats_[run.axis];
   Bits& start = run.first[run.axis];
   const KeyRange room = room_for(run.first, run.axis);
@@ -171,8 +177,8 @@ Run Sampler::draw_run(Random& random, std::size_t count) const {
   // There, and among small integers, values are too far apart for a polynomial, and few.
   if (finely_fitted) run.count = std::min<Bits>(run.count, Bits{1} << span_bits);
   const int spare = std::max(0, span_bits - static_cast<int>(std::bit_width(run.count - 1)));
-  const Bits widest = std::min(Bits{1} << (spare - random.between(0, spare / 3)),
-                               (room.greatest - room.least) / run.count);
+  const Bits widest = std::min({Bits{1} << (spare - random.between(0, spare / 3)), widest_stride,
+                                (room.greatest - room.least) / run.count});
   run.stride = widest < 2 ? 1 : (widest / 2 + random.below(widest / 2) - 1) | 1;
   start = std::clamp(start, room.least, room.greatest - (run.count - 1) * run.stride);
   if (!subject_.references.empty() && !subject_.references[0].bits) keep_to_doubles(run, room);

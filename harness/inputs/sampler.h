@@ -27,11 +27,15 @@ class Sampler {
   Values draw_typical(Random& random) const;
   // Up to `count` inputs, close enough together to share a screen's polynomial.
   Run draw_run(Random& random, std::size_t count) const;
+  // Up to `count` inputs from `first`, or from as near to it as leaves them room.
+  Run run_from(const Values& first, std::size_t axis, Bits widest_stride, Random& random,
+               std::size_t count) const;
 
   Values from_point(const Point& point) const;
   bool admits(const Values& values) const;
   void require_within_limits(std::size_t argument, Bits value) const;  // Throws UsageError.
   std::span<const Format* const> formats() const { return formats_; }
+  std::span<const std::size_t> axes() const { return axes_; }  // Those that a run may follow.
   const std::vector<Bits>& specials(std::size_t argument) const { return specials_[argument]; }
 
  private:

@@ -51,7 +51,7 @@ void Judge::judge(const ResultColumns& results, std::size_t count) {
     judged_ += block.count;
     offset_ += block.count;
   }
-  if (pointwise_ && judged_ == chunk_.count) pointwise_->finish();
+  if (pointwise_) pointwise_->finish();
 }
 
 void Judge::next_segment() {

@@ -16,7 +16,8 @@ class Judge {
   // The first three arguments outlive the judge.
   Judge(const Referee& referee, const Chunk& chunk, Tally& tally, bool screen);
 
-  // The results of the chunk's next `count` inputs; a multiple of kBlock, except at its end.
+  // The results of the chunk's next `count` inputs; a multiple of kBlock, except at its end,
+  // if the digest is not to depend on the counts. They are in the tally when it returns.
   // Throws RunError if the audit finds that the screen and MPFR disagree.
   void judge(const ResultColumns& results, std::size_t count);
 

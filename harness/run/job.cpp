@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "reference/embedded.h"
 #include "reference/number_text.h"
 #include "suites/catalog.h"
 
@@ -81,6 +82,34 @@ Job::Job(const Case& subject, Mode mode, const DeviceInfo& device, const RunOpti
 void Job::abandon(const std::string& why) {
   const std::lock_guard lock(mutex);
   if (!abandoned.exchange(true)) built.error = why;
+}
+
+std::vector<Expectation> all_expectations(const RunOptions& options) {
+  std::vector<Expectation> all = options.expectations;
+  if (options.implementation) return all;
+  for (const auto& [name, text] : suites_files()) {
+    if (!name.ends_with(".toml")) continue;
+    std::ranges::move(parse_expectations(text, "suites/" + std::string(name)),
+                      std::back_inserter(all));
+  }
+  return all;
+}
+
+std::deque<Job> prepare_jobs(Device& device, std::span<const Case* const> cases,
+                             const RunOptions& options, std::span<const Expectation> expectations) {
+  std::deque<Job> jobs;
+  for (const Case* subject : cases) {
+    for (const Mode mode : options.modes) {
+      jobs.emplace_back(*subject, mode, device.info(), options, expectations);
+    }
+  }
+  const std::size_t modes = options.modes.size();
+  for (std::size_t m = 0; m < modes; ++m) {
+    auto built = build_kernels(device, cases, options.modes[m], options.implementation,
+                               options.listed_inputs ? options.listed_inputs : default_literals);
+    for (std::size_t c = 0; c < cases.size(); ++c) jobs[c * modes + m].built = std::move(built[c]);
+  }
+  return jobs;
 }
 
 }  // namespace ulpgate

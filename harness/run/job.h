@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
 #include <mutex>
 #include <string>
 
@@ -32,5 +33,12 @@ struct Job {
   std::uint64_t planned = 0;  // The inputs of those chunks.
   double busy_seconds = 0;    // Summed over threads.
 };
+
+// The user's and, unless the callables are the user's too, the shipped ones.
+std::vector<Expectation> all_expectations(const RunOptions& options);
+
+// One for each case and mode, in the record's order, with its kernel built.
+std::deque<Job> prepare_jobs(Device& device, std::span<const Case* const> cases,
+                             const RunOptions& options, std::span<const Expectation> expectations);
 
 }  // namespace ulpgate

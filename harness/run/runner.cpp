@@ -1,28 +1,16 @@
 #include "harness/run/runner.h"
 
 #include <algorithm>
-#include <deque>
+#include <map>
 #include <numeric>
 
 #include "harness/run/checkpoint.h"
 #include "harness/run/conclusion.h"
 #include "harness/run/threads.h"
 #include "harness/run/worker.h"
-#include "reference/embedded.h"
 
 namespace ulpgate {
 namespace {
-
-std::vector<Expectation> all_expectations(const RunOptions& options) {
-  std::vector<Expectation> all = options.expectations;
-  if (options.implementation) return all;
-  for (const auto& [name, text] : suites_files()) {
-    if (!name.ends_with(".toml")) continue;
-    std::ranges::move(parse_expectations(text, "suites/" + std::string(name)),
-                      std::back_inserter(all));
-  }
-  return all;
-}
 
 Environment environment_of(const DeviceInfo& device, const RunOptions& options) {
   const auto& implementation = options.implementation;
@@ -65,7 +53,7 @@ class Runner {
 
   RunRecord run(std::span<const Case* const> cases, unsigned threads) {
     threads_ = threads;
-    prepare(cases);
+    jobs_ = prepare_jobs(device_, cases, options_, expectations_);
     deal_chunks();
     Checkpoint* const checkpoint = observer_.checkpoint;
     if (checkpoint != nullptr) checkpoint->begin(environment_of(device_.info(), options_), jobs_);
@@ -78,22 +66,6 @@ class Runner {
   }
 
  private:
-  void prepare(std::span<const Case* const> cases) {
-    for (const Case* subject : cases) {
-      for (const Mode mode : options_.modes) {
-        jobs_.emplace_back(*subject, mode, device_.info(), options_, expectations_);
-      }
-    }
-    const std::size_t modes = options_.modes.size();
-    for (std::size_t m = 0; m < modes; ++m) {
-      auto built =
-          build_kernels(device_, cases, options_.modes[m], options_.implementation,
-                        options_.listed_inputs ? options_.listed_inputs : default_literals);
-      for (std::size_t c = 0; c < cases.size(); ++c)
-        jobs_[c * modes + m].built = std::move(built[c]);
-    }
-  }
-
   // Shards take turns, so each gets an even share of every sweep and of the small cases.
   void deal_chunks() {
     std::size_t turn = 0;

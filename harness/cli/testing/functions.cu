@@ -26,3 +26,10 @@ namespace user {
 __device__ float sound_pow(float x, float y) { return powf(x, y); }
 __device__ float pow_zero_zero(float x, float y) { return x == 0 && y == 0 ? 0.0f : powf(x, y); }
 }  // namespace user
+
+// One step further off each time that the distance to a point halves.
+__device__ double cbrt_with_needle(double x) {
+  const double distance = fabs(x - 2.718281828);
+  const int steps = distance < 0x1p-5 ? -5 - ilogb(fmax(distance, 0x1p-35)) : 0;
+  return __longlong_as_double(__double_as_longlong(cbrt(x)) + steps);
+}

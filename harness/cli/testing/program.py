@@ -64,7 +64,7 @@ class ProgramTest(unittest.TestCase):
         return done
 
     def ulpgate(self, *arguments, status=0):
-        if arguments[0] in ("run", "eval") and "--device" not in arguments:
+        if arguments[0] in ("run", "eval", "search", "bench") and "--device" not in arguments:
             arguments += ("--device", "cpu")
         return self.call(["ulpgate", *arguments], status)
 
