@@ -22,4 +22,4 @@ target_compile_options(fuzzer PRIVATE ${instruments} -O0 -g1 -ffunction-sections
 target_link_options(fuzzer PRIVATE ${instruments} LINKER:--gc-sections)
 target_link_libraries(fuzzer PRIVATE ulpgate_options PkgConfig::mpfr PkgConfig::hwy PkgConfig::xxhash
   PkgConfig::zstd fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus
-  pugixml::pugixml)
+  pugixml::pugixml TBB::tbb)

@@ -81,7 +81,8 @@ void fuzz_numbers(const std::string& text) {
     }
     for (const auto write : {decimal_text, bits_text, exact_text}) {
       const Bits again = parse_value(*format, write(*format, bits));
-      const bool loses_payload = write == decimal_text && format->is_nan(bits);
+      const bool loses_payload =
+          write == decimal_text && format->is_floating() && format->is_nan(bits);
       require(loses_payload || again == bits, "a number reads back as it was written");
     }
   }

@@ -1,4 +1,4 @@
-"""Runs libFuzzer on each parser, for ULPGATE_FUZZ_SECONDS. `./dev test --full fuzz` runs it."""
+"""Runs libFuzzer on each parser, ULPGATE_FUZZ_RUNS times. `./dev test --full fuzz` runs it."""
 
 import os
 import re
@@ -7,7 +7,7 @@ import struct
 from program import HERE, LOG, ROOT, ProgramTest, impl
 
 FUZZING = ROOT / "build-fuzz"
-SECONDS = os.environ.get("ULPGATE_FUZZ_SECONDS", "10")
+RUNS = int(os.environ.get("ULPGATE_FUZZ_RUNS", "10000"))
 EXECUTOR = ROOT / "harness/device/cpu"
 
 
@@ -37,12 +37,11 @@ class Fuzz(ProgramTest):
         corpus.mkdir(parents=True, exist_ok=True)
         for number, seed in enumerate(seeds):
             (corpus / f"seed-{number}").write_bytes(seed.encode() if type(seed) is str else seed)
-        limits = [f"-max_total_time={SECONDS}", "-timeout=20", f"-artifact_prefix={FUZZING}/"]
+        limits = [f"-runs={RUNS}", "-timeout=60", f"-artifact_prefix={FUZZING}/"]
         command = ["env", f"ULPGATE_FUZZ={target}", FUZZING / "fuzzer", corpus, *limits]
-        done = self.call([*command, "-verbosity=0", "-print_final_stats=1"], timeout=None)
+        done = self.call([*command, "-verbosity=0", "-print_funcs=0", "-print_final_stats=1"], timeout=None)
         runs = int(re.search(r"number_of_executed_units: (\d+)", done.stderr)[1])
-        print(f"{target}: {runs} inputs")
-        self.assertGreater(runs, len(seeds))
+        self.assertGreaterEqual(runs, RUNS)
 
     def test_instructions(self):
         tests = "".join(path.read_text() for path in EXECUTOR.glob("*_test.cpp"))
