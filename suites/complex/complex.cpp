@@ -34,6 +34,16 @@ Latitude periodic_in(const Point& at) {
   return std::isinf(at[kAngle]) ? Latitude::sign_of_zero_or_infinity : annex_g(at);
 }
 
+// At a zero with an infinite or NaN angle, C11 has NaN in both parts and C17 only in one.
+template <std::size_t kAngle>
+Latitude tangent_in(const Point& at) {
+  const bool revised = at[1 - kAngle] == 0 && !std::isfinite(at[kAngle]);
+  return revised ? Latitude::any_result : periodic_in<kAngle>(at);
+}
+Latitude of_acosh(const Point& at) {
+  return at[0] == 0 && std::isnan(at[1]) ? Latitude::any_result : annex_g(at);
+}
+
 struct Declared {
   std::string_view name;
   // The arguments, '>' and the result: 'c' complex, 'r' real, 'i' int and 'u' unsigned.
@@ -102,15 +112,15 @@ void add_libcudacxx(Cases& cases) {
   function({"pow", "rc>c", "", of::pow_of_real, bounds::pow_of_real, inputs::power_of_real, any_zero});
   function({"sin", "c>c", "", of::sin, bounds::circular, inputs::periodic, periodic_in<0>});
   function({"cos", "c>c", "", of::cos, bounds::circular, inputs::periodic, periodic_in<0>});
-  function({"tan", "c>c", "", of::tan, bounds::tan, inputs::periodic, periodic_in<0>});
+  function({"tan", "c>c", "", of::tan, bounds::tan, inputs::periodic, tangent_in<0>});
   function({"sinh", "c>c", "", of::sinh, bounds::hyperbolic, inputs::periodic, periodic_in<1>});
   function({"cosh", "c>c", "", of::cosh, bounds::hyperbolic, inputs::periodic, periodic_in<1>});
-  function({"tanh", "c>c", "", of::tanh, bounds::tanh, inputs::periodic, periodic_in<1>});
+  function({"tanh", "c>c", "", of::tanh, bounds::tanh, inputs::periodic, tangent_in<1>});
   function({"asin", "c>c", "", of::asin, bounds::inverse, inputs::plane, annex_g});
   function({"acos", "c>c", "", of::acos, bounds::inverse, inputs::plane, annex_g});
   function({"atan", "c>c", "", of::atan, bounds::inverse, inputs::plane, annex_g});
   function({"asinh", "c>c", "", of::asinh, bounds::inverse, inputs::plane, annex_g});
-  function({"acosh", "c>c", "", of::acosh, bounds::inverse, inputs::plane, annex_g});
+  function({"acosh", "c>c", "", of::acosh, bounds::inverse, inputs::plane, of_acosh});
   function({"atanh", "c>c", "", of::atanh, bounds::inverse, inputs::plane, annex_g});
 
   add(cases, {"neg", "c>c", "ulpgate::complex_negate", of::negate, bounds::exact, inputs::plane});
