@@ -27,7 +27,10 @@ std::vector<std::string> names(std::span<const Format* const> formats) {
 Witness witness_of(const Referee& referee, const Judged& judged) {
   const std::vector<const Format*> results = referee.subject().signature.result_formats();
   const Assessment& assessment = judged.assessment;
-  const Clause* clause = clause_at(referee.bound(), to_point(referee.arguments(), judged.inputs));
+  const Point point = to_point(referee.arguments(), judged.inputs);
+  const Clause* clause = clause_at(referee.bound(), point);
+  const std::string open =
+      tolerance_at(referee.bound(), point).unmeasured ? "not judged at this input: " : "";
   return {.inputs = texts(referee.arguments(), judged.inputs),
           .got = texts(results, judged.got),
           .want = texts(results, assessment.want),
@@ -37,7 +40,7 @@ Witness witness_of(const Referee& referee, const Judged& judged) {
           .failed = assessment.failed,
           .expected = assessment.covered_by != 0,
           .wrong_special = std::string(name_of(assessment.special)),
-          .bound = describe(clause != nullptr ? *clause : Clause{}),
+          .bound = open + describe(clause != nullptr ? *clause : Clause{}),
           .source = clause != nullptr ? clause->source : "",
           .lanes = judged.lanes ? std::optional(*judged.lanes) : std::nullopt,
           .normwise = assessment.normwise};
