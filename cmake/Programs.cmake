@@ -32,4 +32,8 @@ if(ULPGATE_TESTS)
              WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/harness/cli/testing")
     set_tests_properties("${name}" PROPERTIES ENVIRONMENT "ULPGATE_BINARY_DIR=${PROJECT_BINARY_DIR}")
   endforeach()
+  add_test(NAME suites/headers_test COMMAND "${ULPGATE_PYTHON}" -B -m unittest headers_test
+           WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/suites/testing")
+  set_tests_properties(suites/headers_test PROPERTIES
+    ENVIRONMENT "ULPGATE_BINARY_DIR=${PROJECT_BINARY_DIR}")
 endif()

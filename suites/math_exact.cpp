@@ -108,7 +108,8 @@ void add_arithmetic(Cases& cases) {
   add(cases, {.name = "div", .shape = kBinary, .reference = ref::divide,
               .cuda = "ulpgate::divide", .f32 = steps(0), .f64 = steps(0),
               .typical = {{-2, 2}, {-2, 2}}, .draw = hard_roundings::quotient});
-  add(cases, {.name = "fdivide", .shape = kBinary, .reference = ref::divide, .f32 = steps(0),
+  add(cases, {.name = "fdivide", .shape = kBinary, .reference = ref::divide,
+              .f32 = steps(0), .f64 = steps(0, "ours: undocumented, so held to the operator's bound"),
               .typical = {{1, 2}, {1, 2}}, .draw = hard_roundings::quotient});
   add(cases, {.name = "rcp", .reference = ref::reciprocal, .cuda = "ulpgate::reciprocal",
               .f32 = steps(0), .f64 = steps(0), .typical = {{1, 2}},

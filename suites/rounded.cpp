@@ -39,13 +39,7 @@ void add_packed(std::vector<Case>& cases, Case packed, const std::string& callab
   packed.cuda->callable = callable;
   packed.cuda->least_architecture = 100;
   packed.cuda->least_toolkit = {12, 8};
-  packed.inputs = {
-      .draw = [arity, draw = packed.inputs.draw](Random& random, const Format& format) {
-        const std::array lanes{draw(random, format), draw(random, format)};
-        Point point{};
-        for (std::size_t i = 0; i < 2 * arity; ++i) point[i] = lanes[i % 2][i / 2];
-        return point;
-      }};
+  packed.inputs = {.draw = narrow::in_each_lane(packed.inputs.draw)};
   cases.push_back(std::move(packed));
 }
 

@@ -33,18 +33,6 @@ struct Operation {
   bool needs_fma = false;  // Of bf16, which no toolkit emulates.
 };
 
-// Each lane gets related arguments of its own.
-auto in_each_lane(Draw draw) {
-  return [draw](Random& random, const Format& format) {
-    Point point{};
-    for (std::size_t lane = 0; lane < 2; ++lane) {
-      const Point drawn = draw(random, format);
-      for (std::size_t i = 0; i < kMaxScalars / 2; ++i) point[2 * i + lane] = drawn[i];
-    }
-    return point;
-  };
-}
-
 // A product that is a tie, with an addend far below its last place: rounding twice loses that.
 Point tipped_tie(Random& random, const Format& format) {
   if (random.below(2) == 0) return draws::cancelling_addend(random, format);

@@ -31,4 +31,13 @@ std::vector<Function> for_each_lane(const Function& scalar, std::size_t lanes) {
   return references;
 }
 
+LaneDraw in_each_lane(LaneDraw draw) {
+  return [draw = std::move(draw)](Random& random, const Format& format) {
+    const std::array lanes{draw(random, format), draw(random, format)};
+    Point point{};
+    for (std::size_t i = 0; i < kMaxScalars; ++i) point[i] = lanes[i % 2][i / 2];
+    return point;
+  };
+}
+
 }  // namespace ulpgate::narrow

@@ -43,5 +43,8 @@ inline constexpr Version kWiderHeaders{12, 2};
 
 // One reference for each scalar of the result.
 std::vector<Function> for_each_lane(const Function& scalar, std::size_t lanes);
+// Draws related arguments for each lane of pairs.
+using LaneDraw = decltype(InputHints::draw);
+LaneDraw in_each_lane(LaneDraw draw);
 
 }  // namespace ulpgate::narrow

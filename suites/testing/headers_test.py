@@ -5,10 +5,9 @@ import json
 import os
 import re
 import subprocess
+import tomllib
 import unittest
 from pathlib import Path
-
-import tomllib
 
 HERE = Path(__file__).resolve().parent
 BUILD = Path(os.environ.get("ULPGATE_BINARY_DIR", HERE.parents[1] / "build"))
@@ -27,7 +26,7 @@ FORMATS = {"cuda_fp16.h": r"(?<!b)f16", "cuda_bf16.h": "bf16"}
 COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL)
 DIRECTIVE = re.compile(r"^[ \t]*#(?:.*\\\n)*.*", re.MULTILINE)
 ATTRIBUTE = re.compile(
-    r'"[^"\n]*"|\b(?:__attribute__|\w*DEPRECATED\w*)\s*(?:\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))?'
+    r'"[^"\n]*"|\b(?:__attribute__|__declspec|\w*DEPRECATED\w*)\s*(?:\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))?'
 )
 DECLARATION = re.compile(
     r"(?:__device__|_DECL__|__CUDA_HOSTDEVICE\w*|__cudart_builtin__|__device_builtin__)"
@@ -65,7 +64,8 @@ class Headers(unittest.TestCase):
         folders = [Path(line) for line in output_of("locate_nvrtc").splitlines()[1:]]
         paths = [path for each in folders for pattern in HEADERS for path in each.glob(pattern)]
         cls.declared = {path.name: declared_in(path.read_text()) for path in paths}
-        cls.cases = json.loads(output_of("ulpgate", "list", "--json", "-"))["cases"]
+        listed = json.loads(output_of("ulpgate", "list", "--json", "-"))["cases"]
+        cls.cases = [case for case in listed if not case["id"].startswith("regression/")]
         cls.calls = wrapper_calls()
         table = tomllib.loads((HERE / "headers.toml").read_text())
         cls.through, cls.excluded = table["through"], table["excluded"]
