@@ -1,4 +1,4 @@
-# The libraries that ulpgate links. NVRTC and the CUDA driver are loaded at run time instead.
+# The libraries that ulpgate links. NVRTC and the drivers are loaded at run time instead.
 # The installed CMake package reads this file too.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(mpfr REQUIRED IMPORTED_TARGET mpfr>=4.2)

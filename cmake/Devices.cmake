@@ -1,5 +1,8 @@
 # What the toolchain and the devices need besides their library.
 
+find_path(OPENCL_HEADERS CL/cl.h REQUIRED)
+target_include_directories(ulpgate_harness SYSTEM PRIVATE "${OPENCL_HEADERS}")
+
 set_source_files_properties(harness/toolchain/locate.cpp PROPERTIES
   COMPILE_DEFINITIONS ULPGATE_TOOLS_DIR="${PROJECT_SOURCE_DIR}/.tools")
 if(PROJECT_IS_TOP_LEVEL)
@@ -19,6 +22,12 @@ if(ULPGATE_TESTS)
 endif()
 
 if(ULPGATE_TESTS AND NOT ULPGATE_SANITIZE)
+  add_library(opencl_layer MODULE harness/device/opencl/testing/layer.cpp)
+  target_link_libraries(opencl_layer PRIVATE ulpgate_options)
+  target_include_directories(opencl_layer SYSTEM PRIVATE "${OPENCL_HEADERS}")
+  set_target_properties(opencl_layer PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test-driver")
+
   add_test(NAME FullBundle.RunsInACleanRoot
            COMMAND "${PROJECT_SOURCE_DIR}/harness/testing/bundle_test.sh" "${PROJECT_BINARY_DIR}")
   set_tests_properties(FullBundle.RunsInACleanRoot PROPERTIES SKIP_RETURN_CODE 77)

@@ -38,6 +38,12 @@ std::string describe(const Region& region) {
   return fmt::format("{} <= {} <= {}", low, name, high);
 }
 
+bool is_exact_at_a_point(const Clause& clause) {
+  return clause.where.size() == 1 &&
+         clause.where[0].interval.low == clause.where[0].interval.high && !clause.formula &&
+         describe(clause.tolerance) == describe(Tolerance{});
+}
+
 }  // namespace
 
 Bound resolve(const Bound& bound, const Version& toolkit, Mode mode) {
@@ -99,12 +105,19 @@ std::string describe(const Clause& clause) {
   return text;
 }
 
+// Single arguments at which no error is allowed come last, so that the general rule leads.
 std::string describe(const Bound& bound) {
   std::string text;
+  std::string exceptions;
   for (const Clause& clause : bound) {
-    text.append(text.empty() ? "" : ", else ").append(describe(clause));
+    if (text.empty() && &clause != &bound.back() && is_exact_at_a_point(clause)) {
+      exceptions.append(exceptions.empty() ? "; 0 steps for " : " or ")
+          .append(describe(clause.where[0]));
+    } else {
+      text.append(text.empty() ? "" : ", else ").append(describe(clause));
+    }
   }
-  return text;
+  return text + exceptions;
 }
 
 std::string describe_sources(const Bound& bound) {

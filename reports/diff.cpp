@@ -229,13 +229,15 @@ std::string why_incomparable(const Environment& before, const Environment& after
 
 Diff compare(const RunRecord& before, const RunRecord& after, const DiffPolicy& policy) {
   Diff diff{&before, &after, why_incomparable(before.environment, after.environment)};
-  std::map<std::pair<std::string, std::string>, Difference> pairs;
-  for (const CaseRecord& record : before.cases) pairs[{record.id, record.mode}].before = &record;
-  for (const CaseRecord& record : after.cases) pairs[{record.id, record.mode}].after = &record;
+  std::map<std::tuple<std::string, std::string, unsigned>, Difference> pairs;
+  for (const CaseRecord& record : before.cases)
+    pairs[{record.id, record.mode, record.width}].before = &record;
+  for (const CaseRecord& record : after.cases)
+    pairs[{record.id, record.mode, record.width}].after = &record;
   for (auto& [key, difference] : pairs) {
     const Finding finding = diff.obstacle.empty() ? classify(difference.before, difference.after)
                                                   : Finding{Change::incomparable, diff.obstacle};
-    std::tie(difference.id, difference.mode) = key;
+    std::tie(difference.id, difference.mode, difference.width) = key;
     difference.change = finding.change;
     difference.reason = finding.reason;
     difference.status = status_under(policy, difference);

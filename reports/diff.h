@@ -29,6 +29,7 @@ struct DiffPolicy {
 struct Difference {
   std::string id;
   std::string mode;
+  unsigned width = 1;
   Change change = Change::same;
   Status status = Status::conforms;  // Under the policy.
   std::string reason;
@@ -46,7 +47,7 @@ struct Diff {
   const RunRecord* before = nullptr;
   const RunRecord* after = nullptr;
   std::string obstacle;           // Why nothing can be compared, if so.
-  std::vector<Difference> cases;  // By id and mode.
+  std::vector<Difference> cases;  // By id, mode and width.
 };
 
 // Empty if runs in these environments try the same inputs on the same model of the hardware.

@@ -1,6 +1,7 @@
 #include "reports/expectation.h"
 
 #include <fmt/format.h>
+#include <fnmatch.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -128,6 +129,19 @@ void read_scope(const toml::table& table, Expectation& expectation) {
       return parse_name<std::size_t>(kDevices, "device", text(*node, "device"));
     })]);
   }
+  for (const toml::node* node : items(table, "toolchain")) {
+    expectation.toolchains.push_back(text(*node, "toolchain"));
+  }
+  for (const toml::node* node : items(table, "device_name")) {
+    expectation.device_names.push_back(text(*node, "device_name"));
+  }
+  for (const toml::node* node : items(table, "width")) {
+    const std::int64_t width = node->value_exact<std::int64_t>().value_or(0);
+    if (std::ranges::count(std::array{1, 2, 3, 4, 8, 16}, width) == 0) {
+      throw Mistake(*node, "'width' must be 1, 2, 3, 4, 8 or 16");
+    }
+    expectation.widths.push_back(static_cast<unsigned>(width));
+  }
   expectation.toolkit = versions(table, "toolkit");
   expectation.driver = versions(table, "driver");
   expectation.architecture = versions(table, "architecture");
@@ -168,9 +182,11 @@ void read_limits(const toml::table& table, Expectation& expectation) {
 }
 
 Expectation entry(const toml::table& table, const std::string& origin) {
-  allow_keys(table, {"selector", "reason", "mode", "device", "toolkit", "driver", "architecture",
-                     "depth", "where", "max_steps", "max_ulp", "max_absolute", "max_relative",
-                     "max_normwise", "wrong_special", "wrong_zero_sign", "max_failed"});
+  allow_keys(table,
+             {"selector",     "reason",       "mode",          "device",          "toolkit",
+              "driver",       "architecture", "toolchain",     "device_name",     "width",
+              "depth",        "where",        "max_steps",     "max_ulp",         "max_absolute",
+              "max_relative", "max_normwise", "wrong_special", "wrong_zero_sign", "max_failed"});
   for (const char* key : {"selector", "reason"}) {
     if (!table.contains(key)) throw Mistake(table, fmt::format("the entry has no '{}'", key));
   }
@@ -228,11 +244,24 @@ std::vector<Expectation> parse_expectations(std::string_view text, const std::st
 
 bool applies(const Expectation& expectation, Mode mode, std::string_view device,
              const Version& toolkit, const std::optional<Version>& driver, int architecture) {
+  // These two are CUDA's.
+  if (device == "opencl" && (expectation.toolkit || expectation.architecture)) return false;
   return (expectation.modes.empty() || std::ranges::count(expectation.modes, mode) > 0) &&
          (expectation.devices.empty() || std::ranges::count(expectation.devices, device) > 0) &&
          (!expectation.toolkit || within(*expectation.toolkit, toolkit)) &&
          (!expectation.architecture || within(*expectation.architecture, {architecture})) &&
          (!expectation.driver || (driver && within(*expectation.driver, *driver)));
+}
+
+bool applies(const Expectation& expectation, const std::string& toolchain,
+             const std::string& device_name, unsigned width) {
+  const auto fits = [](const std::vector<std::string>& globs, const std::string& text) {
+    return globs.empty() || std::ranges::any_of(globs, [&](const std::string& glob) {
+             return glob == text || fnmatch(glob.c_str(), text.c_str(), 0) == 0;
+           });
+  };
+  return fits(expectation.toolchains, toolchain) && fits(expectation.device_names, device_name) &&
+         (expectation.widths.empty() || std::ranges::count(expectation.widths, width) > 0);
 }
 
 }  // namespace ulpgate

@@ -27,6 +27,9 @@ struct Expectation {
   std::optional<VersionRange> toolkit;
   std::optional<VersionRange> driver;
   std::optional<VersionRange> architecture;  // 90 for sm_90.
+  std::vector<std::string> toolchains;       // These two are globs on what a record says.
+  std::vector<std::string> device_names;
+  std::vector<unsigned> widths;
   // The least depth that finds the failure. A shallower run that passes is no unexpected pass.
   Depth depth = Depth::quick;
 
@@ -41,8 +44,10 @@ struct Expectation {
 // Reads TOML. Throws UsageError, naming the origin and line.
 std::vector<Expectation> parse_expectations(std::string_view text, const std::string& origin);
 
-// Whether everything but the selectors fits a run.
+// Together, whether everything but the selectors fits a run.
 bool applies(const Expectation& expectation, Mode mode, std::string_view device,
              const Version& toolkit, const std::optional<Version>& driver, int architecture);
+bool applies(const Expectation& expectation, const std::string& toolchain,
+             const std::string& device_name, unsigned width);
 
 }  // namespace ulpgate

@@ -70,6 +70,7 @@ void keys(ErrorBin& bin, auto key) {
 void keys(CaseRecord& record, auto key) {
   key("id", record.id, kRequired);
   key("mode", record.mode, kRequired);
+  key("width", record.width);
   key("verdict", record.verdict, kRequired);
   key("reason", record.reason);
   key("callable", record.callable);
@@ -165,6 +166,7 @@ Json store_diff(const Diff& diff) {
     Json& row = cases.emplace_back();
     row["id"] = difference.id;
     row["mode"] = difference.mode;
+    row["width"] = difference.width;
     row["change"] = name_of(difference.change);
     row["fails"] = difference.status != Status::conforms;
     row["reason"] = difference.reason;
@@ -345,7 +347,7 @@ RunRecord load_record(const std::string& text, std::size_t& offset) {
     CaseRecord& record = run.cases.emplace_back();
     load(item, "case", record);
     check(record);
-    const std::string name = label(record.id, record.mode);
+    const std::string name = label(record);
     if (!seen.insert(name).second) throw UsageError(name + " is there twice");
   }
   return run;
@@ -376,7 +378,7 @@ std::string to_page_json(std::span<const NamedReport> reports) {
     Json cases = Json::array();
     for (const CaseRecord& record : report.run.cases) {
       Json& row = cases.emplace_back(store(record));
-      row["label"] = label(record.id, record.mode);
+      row["label"] = label(record);
       row["profile"] = store_bare(record.profile);
       row["ulp_text"] = ulp_text(record.max_ulp);
       row["outcome"] = describe_outcome(record);

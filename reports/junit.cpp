@@ -22,11 +22,11 @@ void set(pugi::xml_node node, const char* name, const std::string& value) {
   node.append_attribute(name) = xml_text(value).c_str();
 }
 
-pugi::xml_node add_test(pugi::xml_node suite, const std::string& id, const std::string& mode,
+pugi::xml_node add_test(pugi::xml_node suite, const std::string& id, const std::string& name,
                         double seconds) {
   pugi::xml_node test = suite.append_child("testcase");
   set(test, "classname", id.substr(0, id.rfind('/')));
-  set(test, "name", label(id, mode));
+  set(test, "name", name);
   set(test, "time", fmt::format("{:.3f}", seconds));
   return test;
 }
@@ -44,7 +44,7 @@ void add_regression(pugi::xml_node test, const Diff& diff, const Difference& dif
 }
 
 void add_case(pugi::xml_node suite, const Report& report, const CaseRecord& record) {
-  pugi::xml_node test = add_test(suite, record.id, record.mode, record.seconds);
+  pugi::xml_node test = add_test(suite, record.id, label(record), record.seconds);
   const std::string worst = describe_worst(report.run.environment, record);
   const Status status = status_of(record.verdict);
   const Difference* difference = report.diff ? find_difference(*report.diff, record) : nullptr;
@@ -96,12 +96,13 @@ std::string to_junit(const Report& report) {
   if (report.diff != nullptr) {
     for (const Difference& lost : report.diff->cases) {
       if (lost.after != nullptr || lost.status == Status::conforms) continue;
-      add_regression(add_test(suite, lost.id, lost.mode, 0), *report.diff, lost);
+      add_regression(add_test(suite, lost.id, label(lost.id, lost.mode, lost.width), 0),
+                     *report.diff, lost);
     }
   }
   if (status_of(report.run.cases) == Status::could_not_run &&
       std::ranges::count(report.run.cases, Verdict::error, &CaseRecord::verdict) == 0) {
-    add_outcome(add_test(suite, "ulpgate", "default", 0), "error", "error", "no case ran", "");
+    add_outcome(add_test(suite, "ulpgate", "ulpgate", 0), "error", "error", "no case ran", "");
   }
   add_totals(root, suite);
   add_totals(suite, suite);

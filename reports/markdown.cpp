@@ -54,8 +54,8 @@ std::vector<std::string> problems(const RunRecord& run) {
   std::vector<std::string> items;
   for (const CaseRecord& record : run.cases) {
     if (status_of(record.verdict) == Status::conforms) continue;
-    items.push_back(item(name_of(record.verdict), label(record.id, record.mode),
-                         describe_outcome(record), describe_worst(run.environment, record)));
+    items.push_back(item(name_of(record.verdict), label(record), describe_outcome(record),
+                         describe_worst(run.environment, record)));
   }
   return items;
 }
@@ -67,7 +67,8 @@ std::vector<std::string> changes(const Diff& diff) {
     for (const Difference& difference : diff.cases) {
       if (difference.change == Change::same) continue;
       if ((difference.status != Status::conforms) != failing) continue;
-      items.push_back(item(name_of(difference.change), label(difference.id, difference.mode),
+      items.push_back(item(name_of(difference.change),
+                           label(difference.id, difference.mode, difference.width),
                            difference.reason, describe_evidence(diff, difference)));
     }
   }
@@ -77,10 +78,9 @@ std::vector<std::string> changes(const Diff& diff) {
 std::vector<std::string> rows(const RunRecord& run) {
   std::vector<std::string> items;
   for (const CaseRecord& record : run.cases) {
-    items.push_back(fmt::format("| {} | {} | {} | {} | {} | {} | {} |\n",
-                                escaped(label(record.id, record.mode)), name_of(record.verdict),
-                                record.checked, record.failed, record.max_steps,
-                                ulp_text(record.max_ulp), escaped(record.bound)));
+    items.push_back(fmt::format("| {} | {} | {} | {} | {} | {} | {} |\n", escaped(label(record)),
+                                name_of(record.verdict), record.checked, record.failed,
+                                record.max_steps, ulp_text(record.max_ulp), escaped(record.bound)));
   }
   return items;
 }

@@ -56,7 +56,7 @@ std::string mismatch(const RunRecord& first, const RunRecord& other) {
     return fmt::format("they ran different code as {}", a.implementation);
   }
   const auto same_case = [](const CaseRecord& x, const CaseRecord& y) {
-    return x.id == y.id && x.mode == y.mode && x.bound == y.bound;
+    return x.id == y.id && x.mode == y.mode && x.width == y.width && x.bound == y.bound;
   };
   return std::ranges::equal(first.cases, other.cases, same_case) ? "" : "their cases differ";
 }

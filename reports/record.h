@@ -61,6 +61,7 @@ struct ErrorBin {
 struct CaseRecord {
   std::string id;
   std::string mode;
+  unsigned width = 1;  // Of OpenCL's vectors.
   Verdict verdict = Verdict::error;
   // Why it was skipped, could not run or is inconclusive; or the expectation's reason.
   std::string reason;
@@ -99,7 +100,7 @@ void apply_allowances(CaseRecord& record, bool is_whole);
 
 struct Environment {
   std::string ulpgate;  // Its version.
-  std::string device;   // "cpu" or "cuda"
+  std::string device;   // "cpu", "cuda" or "opencl"
   std::string device_name;
   std::string architecture;
   std::string toolchain;

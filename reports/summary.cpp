@@ -94,7 +94,8 @@ std::string describe_device(const Environment& environment) {
   if (!environment.device_name.empty()) text += " (" + environment.device_name + ")";
   append_if(text, ", ", environment.architecture);
   append_if(text, ", ", environment.toolchain);
-  append_if(text, ", driver ", environment.driver);
+  // An OpenCL driver is its own toolchain.
+  if (!environment.device.starts_with("opencl")) append_if(text, ", driver ", environment.driver);
   append_if(text, ", ", environment.code_path);
   append_if(text, ", SFU profile ", environment.sfu_profile);
   return text;
@@ -113,9 +114,14 @@ std::string describe_settings(const Environment& environment) {
   return text;
 }
 
-std::string label(std::string_view id, std::string_view mode) {
-  return is_default_mode(mode) ? std::string(id) : fmt::format("{} [{}]", id, mode);
+std::string label(std::string_view id, std::string_view mode, unsigned width) {
+  std::vector<std::string> notes;
+  if (!is_default_mode(mode)) notes.emplace_back(mode);
+  if (width != 1) notes.push_back(fmt::format("width {}", width));
+  return notes.empty() ? std::string(id) : fmt::format("{} [{}]", id, fmt::join(notes, ", "));
 }
+
+std::string label(const CaseRecord& record) { return label(record.id, record.mode, record.width); }
 
 std::string ulp_text(double ulp) {
   return ulp < 1e4 ? fmt::format("{:.4f}", ulp) : fmt::format("{:.3e}", ulp);
@@ -174,6 +180,7 @@ std::string replay_command(const Environment& environment, const CaseRecord& rec
   add(environment.device_options.empty() ? std::vector<std::string>{"--device", environment.device}
                                          : environment.device_options);
   if (!is_default_mode(record.mode)) add({"--mode", record.mode});
+  if (environment.device == "opencl") add({"--width", std::to_string(record.width)});
   if (!environment.implementation.empty()) add({"--impl", environment.implementation});
   if (!environment.bound.empty()) add({"--bound", environment.bound});
   return command;

@@ -25,7 +25,8 @@ std::string describe_device(const Environment& environment);    // With its tool
 std::string describe_settings(const Environment& environment);  // Depth, seed and the like.
 
 // The id, with the mode unless that is the default one.
-std::string label(std::string_view id, std::string_view mode);
+std::string label(std::string_view id, std::string_view mode, unsigned width = 1);
+std::string label(const CaseRecord& record);
 std::string ulp_text(double ulp);
 std::string count_text(std::uint64_t count, std::string_view noun);  // "1 step", "2 steps"
 

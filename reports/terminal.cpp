@@ -40,7 +40,7 @@ std::string by_reason(const TerminalStyle& style, const RunRecord& run, Verdict 
   std::map<std::string, std::vector<std::string>> names;
   for (const CaseRecord& record : run.cases) {
     if (record.verdict != verdict) continue;
-    names[describe_outcome(record)].push_back(label(record.id, record.mode));
+    names[describe_outcome(record)].push_back(label(record));
   }
   std::string text;
   for (const auto& [reason, cases] : names) {
@@ -54,7 +54,7 @@ std::string in_full(const TerminalStyle& style, const RunRecord& run, Verdict ve
   for (const CaseRecord& record : run.cases) {
     if (record.verdict != verdict) continue;
     text += "\n" +
-            heading(style, status_of(verdict), name_of(verdict), label(record.id, record.mode),
+            heading(style, status_of(verdict), name_of(verdict), label(record),
                     describe_outcome(record)) +
             describe_worst(run.environment, record);
   }
@@ -80,7 +80,7 @@ std::string table_row(const TerminalStyle& style, const CaseRecord& record) {
   const auto steps = record.max_steps < 1'000'000'000
                          ? fmt::to_string(record.max_steps)
                          : ulp_text(static_cast<double>(record.max_steps));
-  return fmt::format(kRow, label(record.id, record.mode), style.name_width,
+  return fmt::format(kRow, label(record), style.name_width,
                      neutral ? verdict : paint(style, status, verdict), record.checked,
                      record.failed, judged ? steps : "-", judged ? ulp_text(record.max_ulp) : "-",
                      shortened(record.bound));
@@ -113,7 +113,7 @@ std::string change_list(const TerminalStyle& style, const Diff& diff) {
   std::map<Key, std::vector<std::string>> groups;
   for (const Difference& difference : diff.cases) {
     if (difference.change == Change::same) continue;
-    const std::string name = label(difference.id, difference.mode);
+    const std::string name = label(difference.id, difference.mode, difference.width);
     groups[{difference.status, difference.change, describe_evidence(diff, difference),
             difference.reason}]
         .push_back(name);

@@ -40,7 +40,9 @@ std::string entry(const Environment& environment, const CaseRecord& record) {
   text += "[[expect]]\n" + text_key("selector", record.id) +
           text_key("reason", "TODO: say why this failure is accepted") +
           text_key("mode", record.mode) + text_key("device", environment.device) +
-          text_key("toolkit", toolchain.substr(toolchain.rfind(' ') + 1)) +
+          (environment.device == "opencl"
+               ? text_key("toolchain", toolchain) + fmt::format("width = {}\n", record.width)
+               : text_key("toolkit", toolchain.substr(toolchain.rfind(' ') + 1))) +
           text_key("driver", environment.driver) +
           // No depth need show what a search found, so the entry waits for the deepest.
           text_key("depth", environment.depth == kSearch ? "exhaustive" : environment.depth);
@@ -63,9 +65,8 @@ std::string draft_expectations(const RunRecord& run) {
     if (record.verdict == Verdict::fail) {
       text += "\n" + entry(run.environment, record);
     } else if (status_of(record.verdict) != Status::conforms) {
-      text += "\n" + comment(fmt::format("No entry for {}, whose verdict is {}: {}",
-                                         label(record.id, record.mode), name_of(record.verdict),
-                                         describe_outcome(record)));
+      text += "\n" + comment(fmt::format("No entry for {}, whose verdict is {}: {}", label(record),
+                                         name_of(record.verdict), describe_outcome(record)));
     }
   }
   return text;

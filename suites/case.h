@@ -52,6 +52,11 @@ struct Binding {
   Subnormals subnormals = Subnormals::kept;
   // If those are kept: for f32, and bf16 with it, in the modes that flush them.
   Subnormals subnormals_under_ftz = Subnormals::may_flush;
+
+  // The rest is for OpenCL, where "{}" in the callable stands for the vector width.
+  std::vector<std::string> features;  // Extensions and build options; a device without one skips.
+  std::string reading;  // A macro of wrappers.cl that puts the last result in its reference's form.
+  unsigned width = 1;   // The run sets it.
 };
 
 // What a case adds to the inputs that every case gets: special values and their pairs, binade

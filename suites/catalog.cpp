@@ -4,9 +4,11 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "reference/errors.h"
+#include "suites/opencl/opencl.h"
 #include "suites/suites.h"
 
 namespace ulpgate {
@@ -22,6 +24,13 @@ std::string_view spelling(const Binding& binding) {
     return arguments.substr(0, arguments.find(','));
   }
   return name.starts_with(kNamespace) ? name.substr(kNamespace.size()) : name;
+}
+
+// The name of the scalar form.
+std::string opencl_spelling(const Binding& binding) {
+  std::string name = binding.callable;
+  if (const auto gap = name.find("{}"); gap != name.npos) name.erase(gap, 2);
+  return name;
 }
 
 // Levenshtein's, with a swap of neighbours as one edit.
@@ -110,12 +119,24 @@ void extend_catalog(std::vector<Case> more) {
   }
 }
 
+const std::vector<Case>& opencl_catalog() {
+  static const std::vector<Case> all = [] {
+    std::vector<Case> cases = opencl::all_cases(catalog());
+    std::ranges::sort(cases, {}, &Case::id);
+    return cases;
+  }();
+  return all;
+}
+
 bool matches(std::string_view selector, const Case& candidate) {
   if (selector.ends_with('/')) selector.remove_suffix(1);
   if (selector.empty()) return false;
   // A regression only borrows its callable.
-  const bool owns_callable = candidate.cuda && candidate.guards_against.empty();
-  if (owns_callable && spelling(*candidate.cuda) == selector) return true;
+  if (candidate.guards_against.empty() &&
+      ((candidate.cuda && spelling(*candidate.cuda) == selector) ||
+       (candidate.opencl && opencl_spelling(*candidate.opencl) == selector))) {
+    return true;
+  }
   // A star crosses slashes, and a pattern that fits the leading components fits the id.
   return fnmatch(std::string(selector).c_str(), candidate.id.c_str(), FNM_LEADING_DIR) == 0;
 }
@@ -134,6 +155,28 @@ std::vector<const Case*> select(std::span<const Case> cases,
   for (std::size_t i = 0; i < cases.size(); ++i) {
     if (chosen[i]) selected.push_back(&cases[i]);
   }
+  return selected;
+}
+
+std::vector<const Case*> select(Language language, std::span<const std::string> selectors) {
+  const auto cases_of = [language](bool own) -> const std::vector<Case>& {
+    return (language == Language::cuda) == own ? catalog() : opencl_catalog();
+  };
+  if (selectors.empty()) return select(cases_of(true), selectors);
+  std::map<std::string_view, const Case*> chosen;
+  for (const std::string& selector : selectors) {
+    const auto fits = [&](const Case& candidate) { return matches(selector, candidate); };
+    const bool own =
+        std::ranges::any_of(cases_of(true), fits) || std::ranges::none_of(cases_of(false), fits);
+    for (const Case* found : select(cases_of(own), std::span(&selector, 1))) {
+      // The other language's name for a case that both have.
+      const auto twin = std::ranges::lower_bound(cases_of(true), found->id, {}, &Case::id);
+      chosen[found->id] = twin != cases_of(true).end() && twin->id == found->id ? &*twin : found;
+    }
+  }
+  std::vector<const Case*> selected;
+  selected.reserve(chosen.size());
+  for (const auto& [id, found] : chosen) selected.push_back(found);
   return selected;
 }
 

@@ -49,6 +49,8 @@ struct Group {
   std::string parameter;  // The type of a value that the kernel takes by value, if any.
   std::size_t quick_blocks = 0;
   std::function<void(Bits key, ThreadBlock& block)> deal;  // The block starts out empty.
+  // Where `want` depends on how the device divides a block: sets it, given each thread's results.
+  std::function<void(std::span<const Values> got, ThreadBlock& block)> expect;
 };
 
 }  // namespace ulpgate

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "harness/cli/input_file.h"
 
@@ -26,6 +27,13 @@ void adopt_settings(Request& request, const RunRecord& baseline) {
   const Environment& environment = baseline.environment;
   if (!request.depth) request.depth = parse_depth(environment.depth);
   if (!request.seed) request.seed = environment.seed;
+  if (std::vector<unsigned>& widths = request.run.widths;
+      widths.empty() && language_of(request.device) == Language::opencl) {
+    std::set<unsigned> used;
+    for (const CaseRecord& record : baseline.cases) used.insert(record.width);
+    std::ranges::copy_if(used, std::back_inserter(widths),
+                         [](unsigned width) { return std::ranges::count(kWidths, width) > 0; });
+  }
   if (!request.modes.empty()) return;
   const Option modes = mode_option(request.modes);
   for (const CaseRecord& record : baseline.cases) modes.take(record.mode);
@@ -46,18 +54,20 @@ void check_comparable(Device& device, const Request& request, const RunRecord& b
 
 void replay_witnesses(Device& device, std::span<const Case* const> cases, const Request& request,
                       Diff& diff) {
-  for (const Mode mode : request.run.modes) {
-    std::map<std::string, Difference*> wanted;
-    for (Difference& difference : diff.cases) {
-      if (difference.mode != name_of(mode) || !needs_replay(difference)) continue;
-      wanted[difference.id] = &difference;
-    }
-    if (wanted.empty()) continue;
+  std::map<std::pair<Mode, unsigned>, std::map<std::string, Difference*>> by_variant;
+  for (Difference& difference : diff.cases) {
+    if (!needs_replay(difference)) continue;
+    by_variant[{parse_mode(difference.mode), difference.width}][difference.id] = &difference;
+  }
+  for (const auto& entry : by_variant) {
+    const auto [mode, width] = entry.first;
+    const auto& wanted = entry.second;
     std::vector<const Case*> chosen(cases.begin(), cases.end());
     std::erase_if(chosen, [&](const Case* candidate) { return !wanted.contains(candidate->id); });
 
     const RunOptions options{
         .modes = {mode},
+        .widths = {width},
         .threads = request.run.threads,
         .listed_inputs =
             [&](const Case& replayed) {

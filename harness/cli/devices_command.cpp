@@ -16,7 +16,7 @@ struct Settings {
 };
 
 std::string architecture_of(const DeviceStatus& device) {
-  return device.problem.empty() ? fmt::format("sm_{}", device.info.architecture) : "";
+  return device.info.architecture != 0 ? fmt::format("sm_{}", device.info.architecture) : "";
 }
 
 std::string driver_of(const DeviceStatus& device) {

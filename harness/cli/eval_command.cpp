@@ -19,8 +19,8 @@ struct Settings {
   Outputs outputs;
 };
 
-const Case& only_case(const std::string& id) {
-  const std::vector<const Case*> cases = select(catalog(), std::span(&id, 1));
+const Case& only_case(const std::string& id, Language language) {
+  const std::vector<const Case*> cases = select(language, std::span(&id, 1));
   if (cases.size() > 1) {
     throw UsageError(fmt::format("'{}' selects {} cases, and eval takes one, such as {} or {}", id,
                                  cases.size(), cases[0]->id, cases[1]->id));
@@ -40,7 +40,7 @@ Values input_for(const Case& chosen, std::span<const std::string> arguments) {
 Status eval(Settings& settings) {
   Request& request = settings.request;
   const Outputs& outputs = settings.outputs;
-  const std::vector cases{&only_case(settings.id)};
+  const std::vector cases{&only_case(settings.id, language_of(request.device))};
   const Values input = input_for(*cases.front(), settings.arguments);
   outputs.check(files_read(request));
   prepare(request, cases);
@@ -49,9 +49,9 @@ Status eval(Settings& settings) {
 
   const RunRecord run = execute(*open_device(request.device), cases, request);
   for (const CaseRecord& record : run.cases) {
-    outputs.print(fmt::format("{} {}{}{}\n{}", name_of(record.verdict),
-                              label(record.id, record.mode), record.reason.empty() ? "" : ": ",
-                              record.reason, describe_worst(run.environment, record)));
+    outputs.print(fmt::format("{} {}{}{}\n{}", name_of(record.verdict), label(record),
+                              record.reason.empty() ? "" : ": ", record.reason,
+                              describe_worst(run.environment, record)));
   }
   const Report report{run};
   outputs.print(last_line(outputs.style(), report.status(), report.counts(), run.environment));
@@ -64,7 +64,8 @@ Status eval(Settings& settings) {
 Command eval_command() {
   const auto settings = std::make_shared<Settings>();
   Command command{"eval", "Run one input: got, want, error and verdict"};
-  command.add({"ID", "", "A case's id or CUDA name", into(settings->id), Option::Count::one});
+  command.add(
+      {"ID", "", "A case's id or its function's name", into(settings->id), Option::Count::one});
   command.add({"ARG", "", "A decimal (-1.5), a hex float (0x1.8p0) or bits (0x3fc00000)",
                into(settings->arguments), Option::Count::any});
   add_kernel_options(command, settings->request);

@@ -66,11 +66,12 @@ class CaseTest : public testing::Test {
  private:
   static void check(const CaseRecord& record) {
     const std::string verdict(name_of(record.verdict));
-    RecordProperty(record.mode + ".verdict", verdict);
-    RecordProperty(record.mode + ".max_ulp", ulp_text(record.max_ulp));
+    const std::string variant =
+        record.mode + (record.width == 1 ? "" : ".width" + std::to_string(record.width));
+    RecordProperty(variant + ".verdict", verdict);
+    RecordProperty(variant + ".max_ulp", ulp_text(record.max_ulp));
     if (status_of(record.verdict) == Status::conforms) return;
-    ADD_FAILURE() << verdict << " " << label(record.id, record.mode) << ": "
-                  << describe_outcome(record) << "\n"
+    ADD_FAILURE() << verdict << " " << label(record) << ": " << describe_outcome(record) << "\n"
                   << describe_worst(session.suite.environment, record);
   }
 
@@ -78,7 +79,7 @@ class CaseTest : public testing::Test {
 };
 
 Status run_tests(const std::vector<std::string>& selectors) {
-  for (const Case* tested : select(catalog(), selectors)) {
+  for (const Case* tested : select(language_of(session.request.device), selectors)) {
     const std::size_t slash = tested->id.rfind('/');
     const testing::TestInfo* test = testing::RegisterTest(
         tested->id.substr(0, slash).c_str(), tested->id.substr(slash + 1).c_str(), nullptr, nullptr,

@@ -27,16 +27,18 @@ struct Entry {
 
 // Without a device or toolchain named, nothing is opened and the bounds are the newest toolkit's.
 DeviceInfo target_of(const DeviceOptions& options) {
+  if (language_of(options) == Language::opencl) return {.language = Language::opencl};
   if (options.device != "auto" || !options.nvrtc.empty()) return open_device(options)->info();
   return {.toolkit = {std::numeric_limits<int>::max()}};
 }
 
 std::vector<Entry> entries(const Settings& settings) {
-  const std::vector<const Case*> cases = select(catalog(), settings.selectors);
+  const std::vector<const Case*> cases = select(language_of(settings.device), settings.selectors);
   const DeviceInfo target = target_of(settings.device);
   std::vector<Entry> found;
   for (const Case* chosen : cases) {
-    const Binding binding = chosen->binding(target.language).value_or(Binding{});
+    const bool as_opencl = chosen->opencl && (target.language == Language::opencl || !chosen->cuda);
+    const Binding& binding = as_opencl ? *chosen->opencl : chosen->cuda.value();
     for (const Mode mode : settings.modes.empty() ? RunOptions{}.modes : settings.modes) {
       const Bound bound = resolve(binding.bound, target.toolkit, mode);
       found.push_back({chosen->id, std::string(name_of(mode)), binding.callable,

@@ -1,6 +1,6 @@
 #include "harness/cli/request.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -51,6 +51,19 @@ void parse_shard(const std::string& text, RunOptions& run) {
   throw UsageError(fmt::format("'{}' is not I/N with I from 1 to N, such as 2/8", text));
 }
 
+void parse_widths(const std::string& list, std::vector<unsigned>& widths) {
+  std::istringstream names(list + ',');
+  for (std::string name; std::getline(names, name, ',');) {
+    const auto* width =
+        std::ranges::find(kWidths, name, [](unsigned n) { return std::to_string(n); });
+    if (width == kWidths.end()) {
+      throw UsageError(
+          fmt::format("unknown width '{}': choose from {}", name, fmt::join(kWidths, ", ")));
+    }
+    if (std::ranges::count(widths, *width) == 0) widths.push_back(*width);
+  }
+}
+
 bool uses_screen(const std::string& judge) {
   constexpr std::array<std::string_view, 2> kJudges{"mpfr", "screen"};
   return parse_name<bool>(kJudges, "judge", judge);
@@ -84,7 +97,8 @@ void prepare_implementation(Request& request, std::span<const Case* const> cases
 }  // namespace
 
 Option selector_operand(std::vector<std::string>& selectors) {
-  return {"SELECTOR", "", "An id, its leading components, a glob or a CUDA name; none means all",
+  return {"SELECTOR", "",
+          "An id, its leading components, a glob or a function's name; none means all",
           into(selectors), Option::Count::any};
 }
 
@@ -100,7 +114,7 @@ Option mode_option(std::vector<Mode>& modes) {
 }
 
 void add_device_options(Command& command, DeviceOptions& options) {
-  command.add({"--device", "DEVICE", "auto (the default), cpu, cuda, cuda:N or cuda:all",
+  command.add({"--device", "DEVICE", "auto (the default), cpu, cuda[:N], cuda:all or opencl[:N]",
                into(options.device)});
   command.add({"--nvrtc", "PATH", "The NVRTC library, or its prefix", into(options.nvrtc)});
   command.add({"--arch", "sm_NN", "The architecture; by default the GPU's own, or sm_90 on cpu",
@@ -114,8 +128,11 @@ void add_kernel_options(Command& command, Request& request) {
   RunOptions& run = request.run;
   add_device_options(command, request.device);
   command.add(mode_option(request.modes));
+  command.add({"--width", "N[,N]", "Vector widths, on opencl; 1,4 by default",
+               [&run](const std::string& text) { parse_widths(text, run.widths); },
+               Option::Count::any});
   command.add(
-      {"--impl", "FILE:SYMBOL", "Test your own function, from a .cu or .ptx file",
+      {"--impl", "FILE:SYMBOL", "Test your own function, from a .cu, .ptx or .cl file",
        [&run](const std::string& text) { run.implementation = parse_implementation(text); }});
   command.add(
       {"--bound", "BOUND", "Its bound, such as 2ulp or 3steps,1e-7absolute", into(request.bound)});
@@ -167,7 +184,9 @@ std::vector<Expectation> read_expectations(std::span<const std::string> paths) {
     for (Expectation& entry : parse_expectations(read_text(path, kExpectationsLimitMib), path)) {
       for (const std::string& selector : entry.selectors) {
         const auto fits = [&](const Case& candidate) { return matches(selector, candidate); };
-        if (std::ranges::any_of(catalog(), fits)) continue;
+        if (std::ranges::any_of(catalog(), fits) || std::ranges::any_of(opencl_catalog(), fits)) {
+          continue;
+        }
         fmt::print(stderr, "ulpgate: warning: {}: '{}' matches no case\n", entry.origin, selector);
       }
       all.push_back(std::move(entry));

@@ -1,6 +1,7 @@
 // `ulpgate run`: runs and judges the selected cases.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <chrono>
 #include <csignal>
 #include <utility>
@@ -10,6 +11,7 @@
 #include "harness/cli/outputs.h"
 #include "harness/cli/progress.h"
 #include "harness/run/checkpoint.h"
+#include "harness/run/variants.h"
 #include "reports/json.h"
 #include "suites/catalog.h"
 
@@ -28,10 +30,13 @@ struct Settings {
   bool resume = false;
 };
 
-std::size_t widest_label(std::span<const Case* const> cases, std::span<const Mode> modes) {
+std::size_t widest_label(std::span<const Case* const> cases, std::span<const Mode> modes,
+                         unsigned vector_width) {
   std::size_t width = 0;
   for (const Case* chosen : cases) {
-    for (const Mode mode : modes) width = std::max(width, label(chosen->id, name_of(mode)).size());
+    for (const Mode mode : modes) {
+      width = std::max(width, label(chosen->id, name_of(mode), vector_width).size());
+    }
   }
   return width;
 }
@@ -45,8 +50,9 @@ RunRecord run_and_show(Device& device, std::span<const Case* const> cases, const
                             describe_device(environment), describe_settings(environment)));
 
   TerminalStyle style = outputs.style();
-  style.name_width = widest_label(cases, modes);
-  const bool table = settings.verbose || cases.size() * modes.size() <= kMostRows;
+  const std::vector<unsigned> widths = widths_of(device.info(), settings.request.run);
+  style.name_width = widest_label(cases, modes, std::ranges::max(widths));
+  const bool table = settings.verbose || cases.size() * modes.size() * widths.size() <= kMostRows;
   std::string heading = table_heading(style);
   Progress progress(stderr, is_interactive(stderr));
   // From the first result, since compiling says nothing of the time that is left.
@@ -76,7 +82,7 @@ void say_resumed(std::size_t done, std::size_t all) {
 
 Status run(Settings& settings) {
   Request& request = settings.request;
-  const std::vector<const Case*> cases = select(catalog(), settings.selectors);
+  const std::vector<const Case*> cases = select(language_of(request.device), settings.selectors);
   std::vector<std::string> inputs = files_read(request);
   inputs.push_back(settings.baseline);
   settings.outputs.check(inputs);

@@ -49,7 +49,7 @@ void check_one_signature(std::span<const Case* const> cases) {
 
 std::string input_lines(const Case& subject, const CaseRecord& record,
                         std::span<const Find> finds) {
-  std::string text = fmt::format("# {}\n", label(record.id, record.mode));
+  std::string text = fmt::format("# {}\n", label(record));
   for (const Find& find : finds) {
     std::vector<std::string> values;
     for (const Format* format : subject.signature.argument_formats()) {
@@ -64,7 +64,7 @@ std::string input_lines(const Case& subject, const CaseRecord& record,
 }
 
 std::string describe_search(const Environment& environment, const CaseRecord& record) {
-  const std::string name = label(record.id, record.mode);
+  const std::string name = label(record);
   if (record.checked == 0) return fmt::format("\n{} {}\n", name_of(record.verdict), name);
   return fmt::format(
       "\n{} {}: {} ulp{}, in {:.1f} s; --seed {} --evaluations {} repeats it\n{}",
@@ -78,7 +78,7 @@ std::string describe_search(const Environment& environment, const CaseRecord& re
 Status search(Settings& settings) {
   Request& request = settings.request;
   const Outputs& outputs = settings.outputs;
-  const std::vector<const Case*> cases = select(catalog(), settings.selectors);
+  const std::vector<const Case*> cases = select(language_of(request.device), settings.selectors);
   const SearchBudget budget = budget_of(settings);
   outputs.check(files_read(request));
   if (!outputs.finds.empty()) check_one_signature(cases);
@@ -116,7 +116,7 @@ Status search(Settings& settings) {
 Command search_command() {
   const auto settings = std::make_shared<Settings>();
   Command command{"search", "Hunt for the largest error, where no sweep can reach"};
-  command.add({"SELECTOR", "", "An id, its leading components, a glob or a CUDA name",
+  command.add({"SELECTOR", "", "An id, its leading components, a glob or a function's name",
                into(settings->selectors), Option::Count::at_least_one});
   command.add({"--seconds", "N", "The time for each case; 10 by default",
                [settings](const std::string& text) { settings->seconds = parse_positive(text); }});

@@ -1,5 +1,7 @@
 #include "harness/device/device.h"
 
+#include <algorithm>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "harness/device/device.cpp"
 #include <hwy/foreach_target.h>
@@ -36,6 +38,10 @@ HWY_AFTER_NAMESPACE();
 namespace ulpgate {
 
 HWY_EXPORT(expand_column);
+
+bool DeviceInfo::has(std::string_view feature) const {
+  return std::ranges::count(features, feature) > 0;
+}
 
 void expand(const InputColumn& column, std::byte* out) {
   HWY_DYNAMIC_DISPATCH(expand_column)(column, out);

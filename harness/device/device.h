@@ -39,6 +39,9 @@ struct Source {
   Mode mode = Mode::standard;
   // Linked with the source. The device throws CompileError if it cannot take that PTX.
   std::optional<ForeignFunction> foreign;
+  // For OpenCL: the inputs that each work-item takes, and build options besides the mode's.
+  unsigned width = 1;
+  std::vector<std::string> options;
 };
 
 // The encodings first, first + stride, ... Describing inputs this way lets a GPU write a sweep's
@@ -61,6 +64,7 @@ void expand(const InputColumn& column, std::byte* out);
 // `unsigned count` and the launch's parameter, if it has one. It is launched on a row of blocks
 // with at least `count` threads in all.
 inline constexpr unsigned kBlockThreads = 256;
+inline constexpr unsigned kWidestVector = 16;
 inline constexpr std::size_t kMaxParameterBytes = 128;
 
 struct Launch {
@@ -104,16 +108,20 @@ class Queue {
 };
 
 struct DeviceInfo {
-  std::string kind;  // "cpu" or "cuda"
+  std::string kind;  // "cpu", "cuda" or "opencl"
   std::string name;  // The GPU, or the host's processor.
   Language language = Language::cuda;
-  int architecture = 0;   // 90 for sm_90.
+  int architecture = 0;   // 90 for sm_90; 0 for OpenCL.
   std::string toolchain;  // "NVRTC 13.0.88"
-  Version toolkit;
+  Version toolkit;        // For OpenCL, the version of the language.
   std::optional<Version> driver;
-  std::string code_path;          // "cubin", "jit" or "ptx"
-  std::string sfu_profile;        // Empty on a GPU.
-  std::size_t launch_inputs = 0;  // The best size for a launch: a power of two, 2^12 to 2^20.
+  std::string code_path;               // "cubin", "jit" or "ptx"
+  std::string sfu_profile;             // Empty on a GPU.
+  std::size_t launch_inputs = 0;       // The best size for a launch: a power of two, 2^12 to 2^20.
+  std::vector<std::string> features;   // Of those that a binding may need.
+  std::vector<const Format*> flushes;  // The formats whose subnormals it may flush in every mode.
+
+  bool has(std::string_view feature) const;
 };
 
 // Every member may be called from several threads at once, and throws RunError when it fails.

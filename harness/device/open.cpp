@@ -8,27 +8,32 @@
 #include "harness/device/cpu_device.h"
 #include "harness/device/cuda/cuda_device.h"
 #include "harness/device/cuda/hardware.h"
+#include "harness/device/opencl/opencl_device.h"
+#include "harness/device/remote/protocol.h"
 #include "harness/device/team.h"
 
 namespace ulpgate {
 namespace {
 
-std::vector<int> cuda_ordinals(std::string_view selector) {
-  constexpr std::string_view kPrefix = "cuda:";
-  if (selector == "cuda") return {0};
-  if (selector == "cuda:all") {
-    std::vector<int> all(cuda::gpu_names().size());
-    std::iota(all.begin(), all.end(), 0);
-    return all;
-  }
-  if (selector.starts_with(kPrefix)) {
+// From "KIND" or "KIND:N".
+int ordinal_in(std::string_view selector, const std::string& kind) {
+  if (selector == kind) return 0;
+  if (selector.starts_with(kind + ':')) {
     int ordinal = -1;
     const char* const end = selector.data() + selector.size();
-    const char* const rest = std::from_chars(selector.data() + kPrefix.size(), end, ordinal).ptr;
-    if (rest == end && ordinal >= 0) return {ordinal};
+    const char* const rest = std::from_chars(&selector[kind.size()] + 1, end, ordinal).ptr;
+    if (rest == end && ordinal >= 0) return ordinal;
   }
-  throw UsageError(
-      fmt::format("unknown device '{}': choose from auto, cpu, cuda, cuda:N, cuda:all", selector));
+  throw UsageError(fmt::format(
+      "unknown device '{}': choose from auto, cpu, cuda, cuda:N, cuda:all, opencl, opencl:N",
+      selector));
+}
+
+std::vector<int> cuda_ordinals(std::string_view selector) {
+  if (selector != "cuda:all") return {ordinal_in(selector, "cuda")};
+  std::vector<int> all(cuda::gpu_names().size());
+  std::iota(all.begin(), all.end(), 0);
+  return all;
 }
 
 // A mistake in the options is the user's to hear about, whatever state the GPU is in.
@@ -65,11 +70,33 @@ std::unique_ptr<Device> open_cuda(int ordinal, const DeviceOptions& options) {
   });
 }
 
+std::unique_ptr<Device> open_opencl(const DeviceOptions& options) {
+  const int ordinal = ordinal_in(options.device, "opencl");
+  for (const auto& [name, given] : {std::pair{"--nvrtc", !options.nvrtc.empty()},
+                                    {"--arch", !options.architecture.empty()},
+                                    {"--jit", options.jit},
+                                    {"--sfu", !options.sfu.empty()}}) {
+    if (given) throw UsageError(fmt::format("{} is for CUDA, but the device is opencl", name));
+  }
+  return opencl::make_device(ordinal);
+}
+
+void add_opencl_devices(std::vector<DeviceStatus>& devices) {
+  try {
+    int ordinal = 0;
+    for (const DeviceInfo& info : opencl::describe_devices()) {
+      devices.push_back({fmt::format("opencl:{}", ordinal++), info.name, "", info});
+    }
+  } catch (const RunError& error) {
+    devices.push_back({.selector = "opencl", .problem = error.what()});
+  }
+}
+
 std::unique_ptr<Device> open_auto(const DeviceOptions& options) {
   constexpr std::string_view kAdvice = "To test the toolchain without a GPU, say --device cpu.";
   try {
     return open_cuda(0, options);
-  } catch (const cuda::NoDriver& error) {
+  } catch (const remote::NoDriver& error) {
     if (const auto found = cuda::find_nvidia_hardware(options.system_root)) {
       throw RunError(fmt::format("this machine has {}, but {}\n{}", *found, error.what(), kAdvice));
     }
@@ -97,7 +124,12 @@ DeviceStatus status_of(DeviceOptions options, const std::string& selector, std::
 
 }  // namespace
 
+Language language_of(const DeviceOptions& options) {
+  return options.device.starts_with("opencl") ? Language::opencl : Language::cuda;
+}
+
 std::unique_ptr<Device> open_device(const DeviceOptions& options) {
+  if (language_of(options) == Language::opencl) return open_opencl(options);
   check_toolchain_options(options);
   if (options.device == "auto") return open_auto(options);
   if (options.device == "cpu") return open_cpu(options);
@@ -117,10 +149,11 @@ std::vector<DeviceStatus> list_devices(const DeviceOptions& options) {
     }
   } catch (const RunError& error) {
     const auto found = cuda::find_nvidia_hardware(options.system_root);
-    auto_is_cpu = !found && dynamic_cast<const cuda::NoDriver*>(&error) != nullptr;
+    auto_is_cpu = !found && dynamic_cast<const remote::NoDriver*>(&error) != nullptr;
     devices.push_back({.selector = "cuda", .name = found.value_or(""), .problem = error.what()});
   }
   devices[auto_is_cpu ? 0 : 1].is_default = true;
+  add_opencl_devices(devices);
   return devices;
 }
 

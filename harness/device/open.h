@@ -10,7 +10,7 @@
 namespace ulpgate {
 
 struct DeviceOptions {
-  std::string device = "auto";    // auto, cpu, cuda or cuda:N
+  std::string device = "auto";    // As --device takes it.
   std::string nvrtc;              // The library or its prefix; empty to search for one.
   std::string architecture;       // "sm_90"; empty for the GPU's own, or sm_90 on cpu.
   bool jit = false;               // Give the driver PTX instead of NVRTC's cubin.
@@ -18,8 +18,10 @@ struct DeviceOptions {
   std::string system_root = "/";  // Where `auto` looks for a card or a driver.
 };
 
+Language language_of(const DeviceOptions& options);
+
 // Throws UsageError for a malformed option and RunError for a device that cannot be used. `auto`
-// is cpu only where there is neither an NVIDIA driver nor an NVIDIA card.
+// is cpu only where there is neither an NVIDIA driver nor an NVIDIA card, and is never opencl.
 std::unique_ptr<Device> open_device(const DeviceOptions& options);
 
 struct DeviceStatus {

@@ -42,6 +42,14 @@ class BlockJudge {
     tally.count(bin, 0, right);
   }
 
+  DealtBlock with_expected_results() const {
+    std::vector<Values> got(block_.threads.size());
+    for (std::size_t rank = 0; rank < got.size(); ++rank) got[rank] = got_by(rank);
+    DealtBlock completed = block_;
+    referee_.subject().group->expect(got, completed);
+    return completed;
+  }
+
  private:
   Values got_by(std::size_t rank) const {
     Values got{};
@@ -108,7 +116,12 @@ void judge_blocks(const Referee& referee, std::span<const DealtBlock> blocks,
                   const ResultColumns& results, bool tabulate_all, Tally& tally) {
   std::size_t first_element = 0;
   for (const DealtBlock& block : blocks) {
-    BlockJudge(referee, block, results, first_element).judge(tabulate_all, tally);
+    std::optional<DealtBlock> completed;
+    if (referee.subject().group->expect) {
+      completed = BlockJudge(referee, block, results, first_element).with_expected_results();
+    }
+    BlockJudge(referee, completed ? *completed : block, results, first_element)
+        .judge(tabulate_all, tally);
     first_element += block.threads.size();
   }
 }

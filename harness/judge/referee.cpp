@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 
 #include "reference/errors.h"
@@ -31,6 +32,11 @@ Assessment unmeasured(const Case& subject, const Values& got) {
 
 Flushing flushing_of(const Case& subject, const Binding& binding, Mode mode) {
   if (subject.references.empty() || subject.references[0].bits) return {};
+  if (subject.opencl && &binding == &*subject.opencl) {
+    return {.policy = flushes_f32(mode) ? Subnormals::may_flush : binding.subnormals,
+            .any_way = true,
+            .finite_only = mode == Mode::fast_math};
+  }
   if (binding.subnormals != Subnormals::kept || !flushes_f32(mode)) return {binding.subnormals};
   return {binding.subnormals_under_ftz, true};
 }
@@ -70,6 +76,11 @@ Values Referee::flushed(const Values& inputs) const {
 }
 
 bool Referee::has_two_readings(const Values& inputs) const {
+  if (flushing_.finite_only) {
+    for (std::size_t i = 0; i < arguments_.size(); ++i) {
+      if (may_read_as_zero(i, inputs[i])) return true;
+    }
+  }
   return flushing_.policy == Subnormals::may_flush && flushed(inputs) != inputs;
 }
 
@@ -77,6 +88,24 @@ Tolerance Referee::tolerance_over(const Run& segment) const {
   if (has_two_readings(segment.first)) return {};
   return ulpgate::tolerance_over(bound_, to_point(arguments_, segment.first),
                                  to_point(arguments_, segment.at(segment.count - 1)));
+}
+
+Measurement Referee::measured(std::size_t result, Bits got, const Real& exact,
+                              int norm_unit) const {
+  const ResultRules& rules = results_[result];
+  if (flushing_.any_way && rules.subnormals != Subnormals::kept && exact.significand != 0 &&
+      rules.format->magnitude(got) == 0) {
+    got = exact.negative ? rules.format->sign_bit() : 0;
+  }
+  return measure(rules, got, exact, norm_unit);
+}
+
+bool Referee::is_about_specials(std::size_t result, const Point& point,
+                                const Measurement& measurement) const {
+  const Format& format = *results_[result].format;
+  return measurement.special == Special::zero_sign ||
+         (format.is_floating() && !format.is_finite(measurement.want)) ||
+         !std::ranges::all_of(point, [](double x) { return std::isfinite(x); });
 }
 
 Referee::Finding Referee::examine(std::size_t result, const Point& point,
@@ -89,6 +118,7 @@ Referee::Finding Referee::examine(std::size_t result, const Point& point,
                          (got ^ measurement.want) == results_[result].format->sign_bit();
   if (tolerance.any_result || (open == Latitude::sign_of_zero_or_infinity && only_sign) ||
       open == Latitude::any_result ||
+      (flushing_.finite_only && is_about_specials(result, point, measurement)) ||
       (open == Latitude::sign_of_zero && measurement.special == Special::zero_sign)) {
     return {{.want = got}};
   }
@@ -145,7 +175,7 @@ Assessment Referee::assess_as(const Values& inputs, const Point& point, const Va
     const Function& function = subject_.references[i];
     findings[i] = examine(i, point, tolerance, got[i],
                           function.bits ? compare_bits(function.bits, inputs, got[i])
-                                        : measure(results_[i], got[i], exact[i], norm_unit));
+                                        : measured(i, got[i], exact[i], norm_unit));
   }
   return combine({findings.data(), results_.size()});
 }
@@ -159,7 +189,32 @@ Assessment Referee::assess(const Values& inputs, const Values& got) const {
     return std::tuple(reading.failed, reading.covered_by == 0, reading.special != Special::none,
                       reading.error());
   };
-  return badness(first) < badness(second) ? first : second;
+  const Assessment& better = badness(first) < badness(second) ? first : second;
+  if (!better.failed || !flushing_.any_way) return better;
+  return conforming_reading(inputs, 0, point, got).value_or(better);
+}
+
+bool Referee::may_read_as_zero(std::size_t argument, Bits value) const {
+  const Format& format = *arguments_[argument];
+  if (flushing_.of(format) == Subnormals::kept) return false;
+  const Bits magnitude = format.magnitude(value);
+  return magnitude == 0 ? flushing_.finite_only : magnitude < format.least_normal();
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): once for each argument.
+std::optional<Assessment> Referee::conforming_reading(Values inputs, std::size_t from,
+                                                      const Point& point, const Values& got) const {
+  if (from == arguments_.size()) {
+    const Assessment assessment = assess_as(inputs, point, got);
+    return assessment.failed ? std::nullopt : std::optional(assessment);
+  }
+  const bool has_choice = may_read_as_zero(from, inputs[from]);
+  for (const Bits reading : {inputs[from], Bits{0}, arguments_[from]->sign_bit()}) {
+    inputs[from] = reading;
+    if (const auto found = conforming_reading(inputs, from + 1, point, got)) return found;
+    if (!has_choice) break;
+  }
+  return std::nullopt;
 }
 
 Assessment Referee::assess_bits(const Values& inputs, const Values& got, const Values& want) const {
@@ -180,10 +235,10 @@ std::optional<Assessment> Referee::assess(const Values& inputs, const Values& go
   for (std::size_t i = 0; i < results_.size(); ++i) {
     const auto& [one, other] = brackets[i];
     Finding& a = findings[i];
-    a = examine(i, point, tolerance, got[i], measure(results_[i], got[i], one));
+    a = examine(i, point, tolerance, got[i], measured(i, got[i], one));
     if (one == other) continue;
     // Within a binade the errors are monotonic in the exact value, so the ends decide.
-    const Finding b = examine(i, point, tolerance, got[i], measure(results_[i], got[i], other));
+    const Finding b = examine(i, point, tolerance, got[i], measured(i, got[i], other));
     if (!same_binade(one, other) || a.measurement.want != b.measurement.want ||
         a.measurement.special != b.measurement.special || a.failed != b.failed ||
         a.measurement.steps != b.measurement.steps || a.covered_by != b.covered_by) {
@@ -209,6 +264,7 @@ std::optional<Assessment> Referee::assess(const Values& inputs, const Point& poi
     if (!measure(results_[i], got[i], estimates[i], norm_unit, least, most)) return std::nullopt;
     if (conforms(most, tolerance)) continue;
     if (conforms(least, tolerance)) return std::nullopt;
+    if (flushing_.any_way && flushing_.policy != Subnormals::kept) return std::nullopt;
     findings[i] = examine(i, point, tolerance, got[i], most);
     if (examine(i, point, tolerance, got[i], least).covered_by != findings[i].covered_by) {
       return std::nullopt;

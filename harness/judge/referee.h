@@ -28,6 +28,10 @@ struct Assessment {
 struct Flushing {
   Subnormals policy = Subnormals::kept;
   bool f32_only = false;  // And bf16, whose subnormals are f32's.
+  // OpenCL's rule: each argument may be flushed or not, and a flushed value has either sign.
+  bool any_way = false;
+  // Its relaxed math: infinities, NaN and the sign of zero mean nothing, in arguments or results.
+  bool finite_only = false;
 
   Subnormals of(const Format& format) const {
     const bool applies =
@@ -71,6 +75,13 @@ class Referee {
  private:
   struct Finding;
 
+  bool may_read_as_zero(std::size_t argument, Bits value) const;
+  std::optional<Assessment> conforming_reading(Values inputs, std::size_t from, const Point& point,
+                                               const Values& got) const;
+  Measurement measured(std::size_t result, Bits got, const Real& exact,
+                       int norm_unit = kNoOtherParts) const;
+  bool is_about_specials(std::size_t result, const Point& point,
+                         const Measurement& measurement) const;
   Finding examine(std::size_t result, const Point& point, const Tolerance& tolerance, Bits got,
                   Measurement measurement) const;
   Assessment combine(std::span<const Finding> findings) const;

@@ -151,6 +151,7 @@ CaseRecord conclude(const Job& job, const DeviceInfo& device, const RunOptions& 
   const std::optional<Binding>& binding = subject.binding(device.language);
   CaseRecord record{.id = subject.id,
                     .mode = std::string(name_of(job.mode)),
+                    .width = binding ? binding->width : 1,
                     .callable = options.implementation ? options.implementation->symbol
                                 : binding              ? binding->callable
                                                        : "",

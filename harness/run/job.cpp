@@ -21,6 +21,7 @@ Referee make_referee(const Case& subject, Mode mode, const DeviceInfo& device,
   for (const Expectation& expectation : expectations) {
     if (applies(expectation, mode, device.kind, device.toolkit, device.driver,
                 device.architecture) &&
+        applies(expectation, device.toolchain, device.name, binding->width) &&
         std::ranges::any_of(expectation.selectors, [&](const std::string& selector) {
           return matches(selector, subject);
         })) {

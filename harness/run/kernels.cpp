@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <map>
 
+#include "harness/run/opencl_source.h"
 #include "harness/run/threads.h"
+#include "harness/run/variants.h"
 
 namespace ulpgate {
 namespace {
@@ -15,7 +17,9 @@ constexpr std::size_t kBatch = 16;
 
 std::string why_skipped(const Case& subject, const DeviceInfo& device, bool replaced) {
   const std::optional<Binding>& binding = subject.binding(device.language);
-  if (!binding) return "the device's language does not have it";
+  if (!binding)
+    return device.language == Language::cuda ? "only OpenCL has it" : "only CUDA has it";
+  if (device.language == Language::opencl) return what_it_lacks(device, subject);
   if (replaced) return "";
   const bool emulated = binding->emulated_from && device.toolkit >= *binding->emulated_from;
   if (device.architecture < binding->least_architecture && !emulated) {
@@ -50,7 +54,8 @@ struct Builder {
     for (const std::size_t i : batch) subjects.push_back(cases[i]);
     std::unique_ptr<Module> module;
     try {
-      module = device.build(kernel_source(subjects, mode, user, literals));
+      const auto write = device.info().language == Language::cuda ? kernel_source : opencl_source;
+      module = device.build(write(subjects, mode, user, literals));
     } catch (const RunError& error) {
       // A batch's cases have the same headers.
       if (const std::string_view header = missing_header(error.what()); !user && !header.empty()) {
@@ -90,17 +95,19 @@ std::vector<BuiltKernel> build_kernels(Device& device, std::span<const Case* con
   Builder builder{device,   cases,
                   mode,     std::optional<UserCode>(implementation),
                   literals, std::vector<BuiltKernel>(cases.size())};
-  std::map<std::vector<std::string>, std::vector<std::size_t>> by_headers;
+  using Names = std::vector<std::string>;
+  std::map<std::tuple<Names, Names, unsigned>, std::vector<std::size_t>> alike;
   for (std::size_t i = 0; i < cases.size(); ++i) {
     builder.built[i].skipped = why_skipped(*cases[i], device.info(), implementation.has_value());
     if (!builder.built[i].skipped.empty()) continue;
-    by_headers[cases[i]->binding(device.info().language).value().headers].push_back(i);
+    const Binding& binding = cases[i]->binding(device.info().language).value();
+    alike[{binding.headers, binding.features, binding.width}].push_back(i);
   }
 
   std::vector<std::span<const std::size_t>> batches;
-  for (const auto& [headers, members] : by_headers) {
+  for (const auto& [shared, members] : alike) {
     // Reading headers takes longer than compiling a few kernels.
-    const std::size_t size = headers.empty() ? kBatch : 4 * kBatch;
+    const std::size_t size = std::get<0>(shared).empty() ? kBatch : 4 * kBatch;
     for (std::size_t first = 0; first < members.size(); first += size) {
       batches.push_back(std::span(members).subspan(first, std::min(size, members.size() - first)));
     }

@@ -7,6 +7,7 @@
 #include "harness/run/checkpoint.h"
 #include "harness/run/conclusion.h"
 #include "harness/run/threads.h"
+#include "harness/run/variants.h"
 #include "harness/run/worker.h"
 
 namespace ulpgate {
@@ -18,7 +19,7 @@ Environment environment_of(const DeviceInfo& device, const RunOptions& options) 
       .ulpgate = ULPGATE_VERSION,
       .device = device.kind,
       .device_name = device.name,
-      .architecture = "sm_" + std::to_string(device.architecture),
+      .architecture = device.architecture == 0 ? "" : "sm_" + std::to_string(device.architecture),
       .toolchain = device.toolchain,
       .driver = device.driver ? to_string(*device.driver) : "",
       .code_path = device.code_path,
@@ -144,9 +145,10 @@ class Runner {
 
 RunRecord run_cases(Device& device, std::span<const Case* const> cases, const RunOptions& options,
                     const RunObserver& observer) {
+  const Variants variants(device.info(), cases, options);
   RunRecord record;
   with_threads(options.threads, [&](unsigned threads) {
-    record = Runner(device, options, observer).run(cases, threads);
+    record = Runner(device, options, observer).run(variants.cases(), threads);
   });
   return record;
 }

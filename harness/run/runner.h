@@ -30,9 +30,12 @@ struct Range {
   std::string high;
 };
 
+inline constexpr std::array<unsigned, 6> kWidths{1, 2, 3, 4, 8, kWidestVector};
+
 struct RunOptions {
   Depth depth = Depth::quick;
   std::vector<Mode> modes{Mode::standard};
+  std::vector<unsigned> widths;  // Of kWidths; none for the device's default.
   std::uint64_t seed = 0;
   unsigned threads = 0;  // Zero for one on each core.
   unsigned shard = 1;    // From 1.

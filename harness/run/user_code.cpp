@@ -41,9 +41,6 @@ std::string widths(const std::vector<PtxParameter>& parameters) {
 
 UserCode::UserCode(const Implementation& implementation)
     : file_{implementation.path}, symbol_(implementation.symbol) {
-  if (file_.name.ends_with(".cl")) {
-    throw UsageError(fmt::format("{}: --impl takes CUDA source or PTX", file_.name));
-  }
   if (!file_.name.ends_with(".ptx")) {
     file_.text = read_text(file_.name, kLargestFileMib);
     return;

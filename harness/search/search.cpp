@@ -8,6 +8,7 @@
 #include "harness/run/conclusion.h"
 #include "harness/run/launches.h"
 #include "harness/run/threads.h"
+#include "harness/run/variants.h"
 #include "harness/search/probes.h"
 #include "reports/summary.h"
 
@@ -202,8 +203,9 @@ RunRecord search_cases(Device& device, std::span<const Case* const> cases,
   // A search dwells on failures, so their count says nothing.
   for (Expectation& expectation : expectations) expectation.max_failed.reset();
 
+  const Variants variants(device.info(), cases, quick);
   with_threads(quick.threads, [&](unsigned threads) {
-    std::deque<Job> jobs = prepare_jobs(device, cases, quick, expectations);
+    std::deque<Job> jobs = prepare_jobs(device, variants.cases(), quick, expectations);
     for (Job& job : jobs) {
       const Case& subject = job.referee.subject();
       if (subject.group && job.built.kernel) {

@@ -76,7 +76,7 @@ HWY_INLINE DoubleDouble modf_fraction(double x) {
 // x / y for regular numbers, with the quotient cut toward zero; all three are magnitudes.
 struct Division {
   double remainder;
-  Bits quotient_bits;  // The lowest three.
+  Bits quotient_bits;  // The lowest seven.
 };
 
 // |x| = integer * 2^(scale - 1075)
@@ -95,7 +95,7 @@ Division divide(double x, double y) {
   if (std::abs(x) < std::abs(y)) return {std::abs(x), 0};
   const Scaled dividend = scaled(x);
   const Scaled divisor = scaled(y);
-  const Bits modulus = divisor.integer * 8;
+  const Bits modulus = divisor.integer * 128;
   Bits rest = dividend.integer;
   for (int shift = dividend.scale - divisor.scale; shift >= 0; shift -= 64) {
     rest = static_cast<Bits>((Uint128{rest} << std::min(shift, 64)) % modulus);
@@ -108,7 +108,7 @@ Division divide(double x, double y) {
 Division divide_to_nearest(double x, double y) {
   const auto [rest, quotient] = divide(x, y);
   const bool up = 2 * rest > std::abs(y) || (2 * rest == std::abs(y) && quotient % 2 != 0);
-  return up ? Division{rest - std::abs(y), (quotient + 1) % 8} : Division{rest, quotient};
+  return up ? Division{rest - std::abs(y), (quotient + 1) % 128} : Division{rest, quotient};
 }
 
 HWY_INLINE bool is_divisible(double x, double y) { return finite(x) && std::abs(y) > 0; }
@@ -122,9 +122,10 @@ HWY_INLINE DoubleDouble remainder(double x, double y) {
   return {finite(y) ? divide_to_nearest(x, y).remainder * std::copysign(1.0, x) : x};
 }
 
+template <Bits modulus>
 HWY_INLINE DoubleDouble remquo_quotient(double x, double y) {
   if (!is_divisible(x, y) || !finite(y)) return {};
-  const auto bits = static_cast<int>(divide_to_nearest(x, y).quotient_bits);
+  const auto bits = static_cast<int>(divide_to_nearest(x, y).quotient_bits % modulus);
   return {static_cast<double>(std::signbit(x) == std::signbit(y) ? bits : -bits)};
 }
 
@@ -213,7 +214,8 @@ void fill_loops(ExactLoops& loops) {
            .modf_fraction = loop<modf_fraction>,
            .fmod = loop<fmod>,
            .remainder = loop<remainder>,
-           .remquo_quotient = loop<remquo_quotient>,
+           .remquo_quotient = loop<remquo_quotient<8>>,
+           .remquo_seven_bits = loop<remquo_quotient<128>>,
            .nextafter_f32 = loop<nextafter<float, std::uint32_t>>,
            .nextafter_f64 = loop<nextafter<double, std::uint64_t>>,
            .logb = loop<logb>,

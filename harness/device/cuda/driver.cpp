@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "harness/cache/files.h"
+#include "harness/device/remote/protocol.h"
 #include "harness/toolchain/shared_library.h"
 
 namespace ulpgate::cuda {
@@ -16,7 +17,7 @@ SharedLibrary load_library() {
     // Any other message is about a driver that is there, but broken.
     const std::string_view why = error.what();
     if (why.starts_with("libcuda.so.1: cannot open shared object file: No such file")) {
-      throw NoDriver("no NVIDIA driver library (libcuda.so.1) is installed");
+      throw remote::NoDriver("no NVIDIA driver library (libcuda.so.1) is installed");
     }
     throw RunError(fmt::format("the NVIDIA driver library cannot be loaded: {}", why));
   }
@@ -36,7 +37,8 @@ Driver::Driver() {
   ULPGATE_DRIVER_FUNCTIONS(ULPGATE_BIND)
 #undef ULPGATE_BIND
   const Result result = cuInit.unchecked(0);
-  if (result == kStubLibrary) throw NoDriver("libcuda.so.1 is the toolkit's stub, not a driver");
+  if (result == kStubLibrary)
+    throw remote::NoDriver("libcuda.so.1 is the toolkit's stub, not a driver");
   if (result != kSuccess) throw RunError("cuInit failed: " + describe(result));
 }
 

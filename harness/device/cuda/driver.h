@@ -16,11 +16,6 @@ struct CUstream_st;
 
 namespace ulpgate::cuda {
 
-// No driver library is installed, or only the toolkit's stub of one.
-struct NoDriver : RunError {
-  using RunError::RunError;
-};
-
 using Result = int;
 using DevicePointer = unsigned long long;
 

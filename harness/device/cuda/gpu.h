@@ -6,9 +6,14 @@
 #include <string>
 
 #include "harness/device/cuda/driver.h"
-#include "harness/device/cuda/protocol.h"
+#include "harness/device/remote/protocol.h"
 
 namespace ulpgate::cuda {
+
+using remote::Descriptor;
+using remote::Layout;
+using remote::Reply;
+using remote::Request;
 
 // The context and its modules. They last as long as the process, because unloading a module would
 // stall every stream.
@@ -57,7 +62,7 @@ class Stream {
   Gpu& gpu_;
   const Driver& driver_ = gpu_.driver();
   CUstream_st* stream_ = nullptr;
-  SharedMemory host_;
+  remote::SharedMemory host_;
   bool pinned_ = false;
   DevicePointer device_ = 0;
   std::size_t device_bytes_ = 0;

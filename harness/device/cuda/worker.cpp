@@ -3,9 +3,9 @@
 #include <unistd.h>
 
 #include <cstdlib>
-#include <thread>
 
 #include "harness/device/cuda/gpu.h"
+#include "harness/device/remote/server.h"
 
 namespace ulpgate::cuda {
 namespace {
@@ -27,58 +27,45 @@ std::string describe_system(const Driver& driver) {
   return text;
 }
 
-void serve_channel(Gpu& gpu, Socket socket, Descriptor shared_file) {
-  Stream stream(gpu, std::move(shared_file));
-  while (const std::optional<Request> request = receive_request(socket)) {
-    send_reply(socket, stream.serve(*request));
+class Backend : public remote::Backend {
+ public:
+  std::string describe() override { return describe_system(driver_); }
+
+  void open(int ordinal, const std::string& ramps_image) override {
+    gpu_.emplace(driver_, ordinal, ramps_image);
   }
-  try {
-    stream.release();
-  } catch (const RunError& error) {
-    // No request is left to blame. A lost context is reported by the launch that caused it.
-    if (gpu.driver().cuStreamSynchronize.unchecked(nullptr) == kSuccess) {
-      fmt::print(stderr, "ulpgate: {}\n", error.what());
-      _exit(EXIT_FAILURE);
+
+  void serve_channel(remote::Socket socket, Descriptor shared_file) override {
+    Stream stream(gpu_.value(), std::move(shared_file));
+    while (const std::optional<Request> request = receive_request(socket)) {
+      send_reply(socket, stream.serve(*request));
+    }
+    try {
+      stream.release();
+    } catch (const RunError& error) {
+      // No request is left to blame. A lost context is reported by the launch that caused it.
+      if (driver_.cuStreamSynchronize.unchecked(nullptr) == kSuccess) {
+        fmt::print(stderr, "ulpgate: {}\n", error.what());
+        _exit(EXIT_FAILURE);
+      }
     }
   }
-}
 
-// It ends when ulpgate does, whatever the GPU is doing.
-void serve(Socket& control) {
-  const Driver driver;
-  send_reply(control, {.text = describe_system(driver)});
-  const std::optional<std::string> ordinal = control.receive();
-  const std::optional<std::string> ramps_image = control.receive();
-  if (!ordinal || !ramps_image) return;
-  Gpu gpu(driver, std::stoi(*ordinal), *ramps_image);
-  send_reply(control, {});
-  while (auto channel = control.receive_descriptors()) {
-    std::thread(serve_channel, std::ref(gpu), Socket(std::move(channel->first)),
-                std::move(channel->second))
-        .detach();
-  }
-  _exit(EXIT_SUCCESS);
-}
+ private:
+  const Driver driver_;
+  std::optional<Gpu> gpu_;
+};
 
-// It runs before main() and before other initialisers, so test programs and users' programs need
-// no code of their own for it. glibc passes a constructor the program's arguments.
 [[gnu::constructor(101)]] void become_worker_if_asked(int count, char** arguments) {
-  if (count != 2 || std::string_view(arguments[1]) != worker_argument()) return;
-  dup2(STDERR_FILENO, STDOUT_FILENO);    // A kernel's printf must not end up in a report.
-  setenv("CUDA_CACHE_DISABLE", "1", 1);  // The JIT is under test, so it has to run.
-  Socket control{Descriptor(STDIN_FILENO)};
-  try {
-    serve(control);
-  } catch (const NoDriver& error) {
-    send_reply(control, {Reply::Outcome::no_driver, error.what()});
-  } catch (const std::exception& error) {
-    send_reply(control, {Reply::Outcome::lost, error.what()});
-  }
-  _exit(EXIT_FAILURE);
+  remote::serve_if_asked(kDriver, count, arguments, [] { return std::make_unique<Backend>(); });
 }
 
 }  // namespace
 
-const char* worker_argument() { return "--cuda-driver-process"; }
+constinit const remote::DriverKind kDriver{.argument = "--cuda-driver-process",
+                                           .name = "NVIDIA driver",
+                                           .device = "GPU",
+                                           .timeout_variable = "ULPGATE_CUDA_TIMEOUT",
+                                           .rejection = "CUDA_ERROR_INVALID_PTX"};
 
 }  // namespace ulpgate::cuda

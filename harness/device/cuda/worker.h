@@ -1,11 +1,13 @@
-// The driver process: a second copy of this program, and the only one that calls the CUDA driver.
+// The cuda device's driver process.
 //
-// CUDA offers one way to recover from a kernel that faults or hangs, which is to end the process.
+// It describes the system with the driver's release and a line for each GPU. Its setup is the image
+// of ramps.cu.
 #pragma once
+
+#include "harness/device/remote/process.h"
 
 namespace ulpgate::cuda {
 
-// With this as its only argument, a program that links the cuda device becomes the driver process.
-const char* worker_argument();
+extern const remote::DriverKind kDriver;
 
 }  // namespace ulpgate::cuda

@@ -1,4 +1,4 @@
-#include "harness/device/cuda/ipc.h"
+#include "harness/device/remote/ipc.h"
 
 #include <sys/mman.h>
 #include <sys/socket.h>
@@ -10,7 +10,7 @@
 
 #include "reference/errors.h"
 
-namespace ulpgate::cuda {
+namespace ulpgate::remote {
 namespace {
 
 void require(bool succeeded, const std::string& call) {
@@ -124,4 +124,4 @@ void SharedMemory::grow(std::size_t bytes) {
   size_ = bytes;
 }
 
-}  // namespace ulpgate::cuda
+}  // namespace ulpgate::remote

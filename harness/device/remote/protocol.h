@@ -1,8 +1,8 @@
 // What ulpgate and its driver process say to each other.
 //
-// On its standard input, the process first replies with the driver's release and a line for each
-// GPU. It is then sent a GPU's ordinal and the image of ramps.cu, and replies again. From then on
-// that socket brings channels: each is a socket for requests and replies, and a shared buffer.
+// On its standard input, the process first replies with a description of the driver and its
+// devices. It is then sent a device's ordinal and what sets that up, and replies again. From then
+// on that socket brings channels: each is a socket for requests and replies, and a shared buffer.
 #pragma once
 
 #include <cstdint>
@@ -10,10 +10,15 @@
 #include <optional>
 #include <string>
 
-#include "harness/device/cuda/ipc.h"
-#include "harness/device/cuda/layout.h"
+#include "harness/device/remote/ipc.h"
+#include "harness/device/remote/layout.h"
 
-namespace ulpgate::cuda {
+namespace ulpgate::remote {
+
+// No driver is installed, or only a stub of one.
+struct NoDriver : RunError {
+  using RunError::RunError;
+};
 
 // Loads the module, finds the kernel if one is named, and launches it if there is a count.
 struct Request {
@@ -61,4 +66,4 @@ inline std::optional<Reply> receive_reply(Socket& socket) {
   return Reply{static_cast<Reply::Outcome>(message->front()), message->substr(1)};
 }
 
-}  // namespace ulpgate::cuda
+}  // namespace ulpgate::remote

@@ -1,19 +1,22 @@
-#include "harness/device/cuda/supervisor.h"
+#include "harness/device/remote/supervisor.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-namespace ulpgate::cuda {
+namespace ulpgate::remote {
 namespace {
 
 constexpr std::size_t kBufferStep = std::size_t{1} << 20;
 
 }  // namespace
 
-Supervisor::Supervisor(std::unique_ptr<Process> process, int ordinal, std::string ramps_image)
-    : ordinal_(ordinal), ramps_image_(std::move(ramps_image)), process_(std::move(process)) {
-  process_->open(ordinal_, ramps_image_);
+Supervisor::Supervisor(std::unique_ptr<Process> process, int ordinal, std::string setup)
+    : kind_(process->kind()),
+      ordinal_(ordinal),
+      setup_(std::move(setup)),
+      process_(std::move(process)) {
+  process_->open(ordinal_, setup_);
 }
 
 void Supervisor::restart() {
@@ -22,10 +25,11 @@ void Supervisor::restart() {
   try {
     // A process that lives on could still write into the channels' buffers.
     if (process_->end().empty()) throw RunError("the driver process cannot be ended");
-    process_ = std::make_unique<Process>();
-    process_->open(ordinal_, ramps_image_);
+    process_ = std::make_unique<Process>(kind_);
+    process_->open(ordinal_, setup_);
   } catch (const std::exception& error) {
-    beyond_repair_ = fmt::format("the GPU did not recover from a fault: {}", error.what());
+    beyond_repair_ =
+        fmt::format("the {} did not recover from a fault: {}", kind_.device, error.what());
     process_.reset();
   }
 }
@@ -127,8 +131,9 @@ bool Channel::collect() {
   if (!reply_) {
     reply_ = {Reply::Outcome::lost};
     if (socket_.timed_out()) {
-      reply_->text = fmt::format("the GPU did not finish within {} s (ULPGATE_CUDA_TIMEOUT)",
-                                 in_seconds(timeout_));
+      const DriverKind& kind = supervisor_->kind_;
+      reply_->text = fmt::format("the {} did not finish within {} s ({})", kind.device,
+                                 in_seconds(timeout_), kind.timeout_variable);
     }
   }
   if (reply_->outcome == Reply::Outcome::done) job_->image->loaded_in = connected_to_;
@@ -151,4 +156,4 @@ void Channel::wait() {
   if (reply_->outcome != Reply::Outcome::done) throw RunError(reply_->text);
 }
 
-}  // namespace ulpgate::cuda
+}  // namespace ulpgate::remote

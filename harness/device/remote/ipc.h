@@ -8,7 +8,7 @@
 #include <string_view>
 #include <utility>
 
-namespace ulpgate::cuda {
+namespace ulpgate::remote {
 
 // Owns a file descriptor.
 class Descriptor {
@@ -71,4 +71,4 @@ class SharedMemory {
   std::size_t size_ = 0;
 };
 
-}  // namespace ulpgate::cuda
+}  // namespace ulpgate::remote

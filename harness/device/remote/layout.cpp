@@ -1,4 +1,4 @@
-#include "harness/device/cuda/layout.h"
+#include "harness/device/remote/layout.h"
 
 #include <algorithm>
 #include <cstring>
@@ -6,7 +6,7 @@
 
 #include "harness/device/launch.h"
 
-namespace ulpgate::cuda {
+namespace ulpgate::remote {
 namespace {
 
 constexpr std::size_t kAlignment = 256;
@@ -30,7 +30,7 @@ void write_table(const InputColumn& column, std::byte* out) {
 
 }  // namespace
 
-Layout lay_out(const Launch& launch) {
+Layout lay_out(const Launch& launch, const Staging& staging) {
   check_launch(launch);
   const std::size_t inputs = launch.inputs.size();
   Layout layout{.column_count = inputs + launch.result_bytes.size(),
@@ -39,6 +39,7 @@ Layout lay_out(const Launch& launch) {
                 .block = launch.block};
   std::ranges::copy(launch.parameter, layout.parameter.begin());
   if (layout.column_count > Layout::kMaxColumns) throw RunError("a launch has too many columns");
+  const std::size_t elements = launch.count + staging.spare_elements;
   std::size_t end = 0;
   const auto take = [&](std::size_t bytes) {
     return std::exchange(end, end + (bytes + kAlignment - 1) / kAlignment * kAlignment);
@@ -48,22 +49,22 @@ Layout lay_out(const Launch& launch) {
     const InputColumn& input = launch.inputs[i];
     Layout::Column& column = layout.columns[i];
     column.element_bytes = static_cast<unsigned>(input.element_bytes);
-    if (input.ramps.size() * kLongRamp <= launch.count) {
+    if (staging.device_writes_ramps && input.ramps.size() * kLongRamp <= launch.count) {
       column.table_rows = static_cast<unsigned>(input.ramps.size());
       column.table_offset = take(input.ramps.size() * sizeof(Row));
     } else {
-      column.offset = take(launch.count * input.element_bytes);
+      column.offset = take(elements * input.element_bytes);
     }
   }
   layout.upload_end = end;
   for (std::size_t i = inputs; i < layout.column_count; ++i) {
     const std::size_t bytes = launch.result_bytes[i - inputs];
-    layout.columns[i] = {.offset = take(launch.count * bytes),
+    layout.columns[i] = {.offset = take(elements * bytes),
                          .element_bytes = static_cast<unsigned>(bytes)};
   }
   layout.results_end = end;
   for (Layout::Column& column : std::span(layout.columns).first(inputs)) {
-    if (column.table_rows != 0) column.offset = take(launch.count * column.element_bytes);
+    if (column.table_rows != 0) column.offset = take(elements * column.element_bytes);
   }
   layout.device_end = end;
   return layout;
@@ -86,4 +87,4 @@ void stage(const Launch& launch, const Layout& layout, std::byte* host) {
   }
 }
 
-}  // namespace ulpgate::cuda
+}  // namespace ulpgate::remote

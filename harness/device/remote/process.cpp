@@ -1,21 +1,19 @@
-#include "harness/device/cuda/process.h"
+#include "harness/device/remote/process.h"
 
+#include <fmt/core.h>
 #include <spawn.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
-#include <sstream>
 #include <system_error>
 #include <thread>
 
 #include "harness/cache/files.h"
-#include "harness/device/cuda/driver.h"
-#include "harness/device/cuda/protocol.h"
-#include "harness/device/cuda/worker.h"
+#include "harness/device/remote/protocol.h"
 
-namespace ulpgate::cuda {
+namespace ulpgate::remote {
 namespace {
 
 using namespace std::chrono_literals;
@@ -28,11 +26,11 @@ void raise_descriptor_limit() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-pid_t spawn_worker(const Descriptor& input) {
+pid_t spawn_worker(const DriverKind& kind, const Descriptor& input) {
   // A bundle may run under its own loader, and then /proc/self/exe is the loader.
   std::string program = environment_variable("ULPGATE_LAUNCHER");
   if (program.empty()) program = "/proc/self/exe";
-  std::string name = "ulpgate", argument = worker_argument();
+  std::string name = "ulpgate", argument = kind.argument;
   char* const arguments[] = {name.data(), argument.data(), nullptr};
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -49,37 +47,31 @@ pid_t spawn_worker(const Descriptor& input) {
 
 }  // namespace
 
-std::chrono::milliseconds launch_timeout() {
-  const std::string text = environment_variable("ULPGATE_CUDA_TIMEOUT");
+std::chrono::milliseconds DriverKind::launch_timeout() const {
+  const std::string text = environment_variable(timeout_variable);
   if (text.empty()) return 60s;
   char* end = nullptr;
   const double seconds = std::strtod(text.c_str(), &end);
   if (*end != '\0' || !(seconds >= 0.001 && seconds <= 86400)) {
-    throw UsageError(fmt::format(
-        "ULPGATE_CUDA_TIMEOUT is '{}', but must be a number of seconds from 0.001 to 86400", text));
+    throw UsageError(fmt::format("{} is '{}', but must be a number of seconds from 0.001 to 86400",
+                                 timeout_variable, text));
   }
   return std::chrono::milliseconds(static_cast<long>(seconds * 1000));
 }
 
-std::chrono::milliseconds setup_timeout() { return 5 * launch_timeout(); }
-
-Process::Process() {
+Process::Process(const DriverKind& kind) : kind_(kind) {
   raise_descriptor_limit();
   {
     auto [ours, theirs] = Socket::make_pair();
     control_ = std::move(ours);
     control_.set_timeout(timeout_);
-    pid_ = spawn_worker(theirs);
+    pid_ = spawn_worker(kind, theirs);
   }
-  std::istringstream lines(await_reply());
-  std::getline(lines, driver_release_);
-  for (GpuDescription gpu; lines >> gpu.architecture && std::getline(lines.ignore(), gpu.name);) {
-    gpus_.push_back(gpu);
-  }
+  description_ = await_reply();
 }
 
-void Process::open(int ordinal, const std::string& ramps_image) {
-  if (control_.send(std::to_string(ordinal))) control_.send(ramps_image);
+void Process::open(int ordinal, const std::string& setup) {
+  if (control_.send(std::to_string(ordinal))) control_.send(setup);
   await_reply();
 }
 
@@ -90,7 +82,7 @@ std::string Process::await_reply() {
   if (reply && reply->outcome == Reply::Outcome::no_driver) throw NoDriver(reply->text);
   if (reply) throw RunError(reply->text);
   if (!control_.timed_out()) throw RunError(ending);
-  throw RunError(fmt::format("the NVIDIA driver did not start within {} s", in_seconds(timeout_)));
+  throw RunError(fmt::format("the {} did not start within {} s", kind_.name, in_seconds(timeout_)));
 }
 
 Socket Process::connect(const SharedMemory& memory) const {
@@ -120,4 +112,4 @@ std::string Process::end() {
   return fmt::format("the driver process ended with status {}", WEXITSTATUS(status));
 }
 
-}  // namespace ulpgate::cuda
+}  // namespace ulpgate::remote

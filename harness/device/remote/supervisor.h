@@ -9,14 +9,14 @@
 #include <string>
 #include <vector>
 
-#include "harness/device/cuda/process.h"
-#include "harness/device/cuda/protocol.h"
+#include "harness/device/remote/process.h"
+#include "harness/device/remote/protocol.h"
 
-namespace ulpgate::cuda {
+namespace ulpgate::remote {
 
 struct Image {
   std::uint64_t id = 0;
-  std::string bytes;                        // A cubin, or PTX.
+  std::string bytes;                        // A cubin, PTX or source.
   std::atomic<std::uint64_t> loaded_in{0};  // The generation of a process that has it.
 };
 
@@ -31,7 +31,9 @@ class Channel;
 
 class Supervisor {
  public:
-  Supervisor(std::unique_ptr<Process> process, int ordinal, std::string ramps_image);
+  Supervisor(std::unique_ptr<Process> process, int ordinal, std::string setup);
+
+  const DriverKind& kind() const { return kind_; }
 
  private:
   friend class Channel;
@@ -41,10 +43,11 @@ class Supervisor {
   std::vector<Channel*> find_suspects();
   bool replay_alone(Channel& channel);
 
+  const DriverKind& kind_;
   const int ordinal_;
-  const std::string ramps_image_;
-  const std::chrono::milliseconds launch_timeout_ = launch_timeout();
-  const std::chrono::milliseconds setup_timeout_ = setup_timeout();
+  const std::string setup_;
+  const std::chrono::milliseconds launch_timeout_ = kind_.launch_timeout();
+  const std::chrono::milliseconds setup_timeout_ = kind_.setup_timeout();
 
   // Held shared to use a channel, and alone to recover. It guards all that follows, and the jobs.
   std::shared_mutex gate_;
@@ -87,4 +90,4 @@ class Channel {
   std::optional<Reply> reply_;
 };
 
-}  // namespace ulpgate::cuda
+}  // namespace ulpgate::remote

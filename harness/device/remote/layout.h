@@ -6,7 +6,7 @@
 
 #include "harness/device/device.h"
 
-namespace ulpgate::cuda {
+namespace ulpgate::remote {
 
 // The GPU's buffer holds what is uploaded, then the results, then the inputs that the GPU writes
 // itself. The host's buffer mirrors the first two parts, so each takes one copy.
@@ -30,9 +30,14 @@ struct Layout {
   std::array<std::byte, kMaxParameterBytes> parameter{};
 };
 
-Layout lay_out(const Launch& launch);  // Throws RunError.
+struct Staging {
+  bool device_writes_ramps = false;
+  std::size_t spare_elements = 0;  // After each column, for a kernel that takes whole vectors.
+};
+
+Layout lay_out(const Launch& launch, const Staging& staging);  // Throws RunError.
 
 // Fills in the host's buffer, which has at least `results_end` bytes.
 void stage(const Launch& launch, const Layout& layout, std::byte* host);
 
-}  // namespace ulpgate::cuda
+}  // namespace ulpgate::remote
