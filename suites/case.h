@@ -48,7 +48,8 @@ struct Binding {
   Bound bound;
   int least_architecture = 0;  // 80 for sm_80; an older one skips the case.
   Version least_toolkit;
-  std::optional<Version> emulated_from;  // From this toolkit on, any architecture will do.
+  std::optional<Version> emulated_from;  // From this toolkit on, an older architecture will do:
+  int least_emulating_architecture = 0;  // down to this one.
   Subnormals subnormals = Subnormals::kept;
   // If those are kept: for f32, and bf16 with it, in the modes that flush them.
   Subnormals subnormals_under_ftz = Subnormals::may_flush;

@@ -105,9 +105,9 @@ void add_arithmetic(Cases& cases, const Type& type, const Type& long_type, const
     const std::string name = stem;
     const InputHints bytes = integer_inputs::for_lanes(8, 3);
     for (const auto& [prefix, form] : {std::pair{"__", name}, {"ulpgate::", name + "_vectors"}}) {
-      // NVRTC 12.0 and 12.2 declare these, but do not define them.
-      add_word(cases, form, prefix + form, operation, Types(3, type), bytes).cuda->least_toolkit = {
-          12, 4};
+      Case& dot = add_word(cases, form, prefix + form, operation, Types(3, type), bytes);
+      dot.cuda->least_architecture = 61;
+      dot.cuda->least_toolkit = {12, 4};  // NVRTC 12.0 and 12.2 declare these, but lack them.
     }
   }
   add_extrema(cases, type, "");

@@ -101,7 +101,7 @@ void add_nan_probes(ProbeList& list) {
   list.instructions("ddd",
                     {"add.rn.f64", "sub.rn.f64", "mul.rn.f64", "div.rn.f64", "min.f64", "max.f64"});
   list.instructions("dddd", {"fma.rn.f64"});
-  list.instructions("hhh", {"add.rn.f16"});
+  list.instructions("hhh", {"add.rn.f16"}, 53);
   list.instructions("hhh", {"min.f16", "max.NaN.f16"}, 80);
   list.instructions("bbbb", {"fma.rn.bf16"}, 80);
   list.instructions("df", {"cvt.f64.f32"});
@@ -121,7 +121,7 @@ void add_modifier_probes(ProbeList& list) {
   list.instructions("dddd", {"fma.rz.f64", "fma.rp.f64"});
   list.instructions("ff", {"cvt.sat.f32.f32", "cvt.rmi.ftz.f32.f32"});
   list.instructions("fd", {"cvt.rn.ftz.f32.f64"});
-  list.instructions("hhh", {"mul.rn.ftz.f16", "add.rn.sat.f16"});
+  list.instructions("hhh", {"mul.rn.ftz.f16", "add.rn.sat.f16"}, 53);
 }
 
 void add_conversion_probes(ProbeList& list) {

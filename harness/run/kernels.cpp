@@ -22,9 +22,8 @@ std::string why_skipped(const Case& subject, const DeviceInfo& device, bool repl
   if (device.language == Language::opencl) return what_it_lacks(device, subject);
   if (replaced) return "";
   const bool emulated = binding->emulated_from && device.toolkit >= *binding->emulated_from;
-  if (device.architecture < binding->least_architecture && !emulated) {
-    return fmt::format("it needs sm_{} or later", binding->least_architecture);
-  }
+  const int least = emulated ? binding->least_emulating_architecture : binding->least_architecture;
+  if (device.architecture < least) return fmt::format("it needs sm_{} or later", least);
   if (device.toolkit < binding->least_toolkit) {
     return fmt::format("it needs toolkit {} or later", to_string(binding->least_toolkit));
   }

@@ -48,6 +48,14 @@ Region up_to_pi(std::size_t scalar) {
   return {.interval = {.high = std::numbers::pi}, .argument = scalar, .of_magnitude = true};
 }
 
+// Newer headers emulate a part of it before sm_53, which is left untested.
+void require_f16_arithmetic(std::string_view name, Binding& binding) {
+  binding.least_architecture = binding.least_emulating_architecture = 53;
+  if (!name.ends_with("_nan") && !name.ends_with("_relu")) return;
+  binding.least_architecture = 80;
+  binding.emulated_from = kWiderHeaders;
+}
+
 class HalfCases {
  public:
   HalfCases(Cases& cases, const Half& half) : cases_(cases), half_(half), format_(half.format()) {}
@@ -66,11 +74,13 @@ class HalfCases {
   Case& add_case(std::string_view name, std::string callable, Signature signature,
                  std::vector<Function> references) {
     std::string id = id_of("math", signature, name);
-    return cases_.emplace_back(
+    Case& made = cases_.emplace_back(
         Case{.id = std::move(id),
              .signature = std::move(signature),
              .references = std::move(references),
              .cuda = half_.binding(std::move(callable), steps(0, half_.header))});
+    if (!half_.is_bf16()) require_f16_arithmetic(name, *made.cuda);
+    return made;
   }
 
   void add(const Operation& operation) {
@@ -86,7 +96,7 @@ class HalfCases {
                                 ? for_each_lane(operation.reference, type.scalars)
                                 : std::vector{in_both_lanes(operation.reference)});
       if (!operation.bound.empty()) made.cuda->bound = operation.bound;
-      if (operation.needs_fma) made.cuda->emulated_from.reset();
+      if (operation.needs_fma && half_.is_bf16()) made.cuda->emulated_from.reset();
       made.cuda->subnormals_under_ftz = Subnormals::kept;
       made.cuda->least_toolkit = operation.least_toolkit;
       made.inputs.typical.assign(operation.arguments * type.scalars, {-1.5, 1.5});

@@ -95,6 +95,11 @@ void add_tiles(std::vector<Case>& cases) {
 }  // namespace ulpgate::warp
 
 void ulpgate::add_warp_suite(std::vector<Case>& cases) {
+  const std::size_t first = cases.size();
   warp::add_intrinsics(cases);
   warp::add_tiles(cases);
+  // Before sm_70, a call from a divergent warp is undefined.
+  for (Case& made : std::span(cases).subspan(first)) {
+    made.cuda->least_architecture = std::max(made.cuda->least_architecture, 70);
+  }
 }

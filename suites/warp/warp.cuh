@@ -93,11 +93,13 @@ struct Tagged {
   int value;
 };
 
+#if __CUDA_ARCH__ >= 700
 __device__ inline bool match_all_members(unsigned mask, const Tagged& tagged) {
   int same_tag, same_value;
   __match_all_sync(mask, static_cast<int>(tagged.tag), &same_tag);
   __match_all_sync(mask, tagged.value, &same_value);
   return same_tag && same_value;
 }
+#endif
 
 }  // namespace ulpgate
