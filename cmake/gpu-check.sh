@@ -46,7 +46,9 @@ step_modes() { tool run "${selection[@]}" --device cuda --mode "$modes" --csv "$
 step_cross-check() {
   local sfu
   mapfile -t sfu < <(sfu_option)
-  tool cross-check "${selection[@]}" "${probes[@]}" "${sfu[@]}" --json "$results/cross-check.json"
+  tool cross-check "${selection[@]}" "${probes[@]}" "${sfu[@]}" --json "$results/cross-check.json" || return
+  # Without a measured profile, the kernels that use the SFU have not been checked.
+  ! grep -q '"outcome": "inconclusive"' "$results/cross-check.json"
 }
 
 step_v100() {
@@ -96,6 +98,7 @@ run_step() {
   local start=$SECONDS status=0 outcome
   deadline=$((SECONDS + step_seconds))
   echo "gpu-check: $1" >&2
+  rm -f "$results/$1".* "$results/$1"-*.csv
   "step_$1" >"$results/$1.log" 2>&1 || status=$?
   case $status in
     0) outcome=ok ;;

@@ -4,6 +4,14 @@
 
 namespace ulpgate::carried {
 
+constexpr std::uint64_t kSpecialOneIn = 16;
+
+Bits draw_special(Random& random, const Format& format) {
+  const Bits extreme = format.is_floating() ? format.infinity() : format.sign_bit() - 1;
+  const std::array<Bits, 3> magnitudes{0, 1, extreme};
+  return magnitudes[random.below(magnitudes.size())] | random.below(2) * format.sign_bit();
+}
+
 Bits draw(Random& random, const Type& type) {
   if (type.name.ends_with("x2")) {
     const Type& part = type.name == f16x2.name ? f16 : bf16;
@@ -12,6 +20,7 @@ Bits draw(Random& random, const Type& type) {
   }
   const Format& format = *type.format;
   const Bits bits = random.bits() & format.mask();
+  if (random.below(kSpecialOneIn) == 0) return draw_special(random, format);
   if (!format.is_floating()) return bits;
   const std::uint64_t kind = random.below(8);
   if (kind < 2) return bits | format.infinity();

@@ -21,7 +21,9 @@ inline constexpr Type f64 = kDouble;
 inline constexpr Type f16x2{"f16x2", &kU32, "__half2"};
 inline constexpr Type bf16x2{"bf16x2", &kU32, "__nv_bfloat162"};
 
-// Random bits. A floating value is often a NaN, quiet or signalling, or a subnormal.
+// Zero, the least magnitude or the greatest, with either sign.
+Bits draw_special(Random& random, const Format& format);
+// Random bits, or one of those. A floating value is often a NaN, quiet or signalling, or subnormal.
 Bits draw(Random& random, const Type& type);
 
 // Every bit is judged. A 16-bit floating `type` brings its own headers too.

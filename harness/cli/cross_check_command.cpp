@@ -62,8 +62,7 @@ std::string cross_check_text(const CrossChecked& found) {
                                  count_text(found.compared, "result"),
                                  found.nominal_sfu ? ", but its SFU profile is not a card's" : "");
   const std::vector<std::string> lines = difference_lines(found.subject->signature, found.values);
-  for (std::size_t i = 0; !found.nominal_sfu && i < std::min(lines.size(), kDifferencesShown);
-       ++i) {
+  for (std::size_t i = 0; i < std::min(lines.size(), kDifferencesShown); ++i) {
     text += "  " + lines[i] + "\n";
   }
   return text;

@@ -178,10 +178,12 @@ std::vector<std::string> files_read(const Request& request) {
   return paths;
 }
 
-std::vector<Expectation> read_expectations(std::span<const std::string> paths) {
+std::vector<Expectation> read_expectations(std::span<const std::string> paths, CacheKey* contents) {
   std::vector<Expectation> all;
   for (const std::string& path : paths) {
-    for (Expectation& entry : parse_expectations(read_text(path, kExpectationsLimitMib), path)) {
+    const std::string text = read_text(path, kExpectationsLimitMib);
+    if (contents != nullptr) contents->add(text);
+    for (Expectation& entry : parse_expectations(text, path)) {
       for (const std::string& selector : entry.selectors) {
         const auto fits = [&](const Case& candidate) { return matches(selector, candidate); };
         if (std::ranges::any_of(catalog(), fits) || std::ranges::any_of(opencl_catalog(), fits)) {
@@ -200,7 +202,7 @@ void prepare(Request& request, std::span<const Case* const> cases) {
   run.depth = request.depth.value_or(run.depth);
   run.seed = request.seed.value_or(run.seed);
   if (!request.modes.empty()) run.modes = request.modes;
-  run.expectations = read_expectations(request.expectation_files);
+  run.expectations = read_expectations(request.expectation_files, &request.expectations_key);
   prepare_implementation(request, cases);
   if (request.inputs_file.empty()) return;
   if (run.range) throw UsageError("--range limits generated inputs, so it cannot go with --inputs");

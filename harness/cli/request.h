@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/cache/cache.h"
 #include "harness/cli/command.h"
 #include "harness/device/open.h"
 #include "harness/run/runner.h"
@@ -27,6 +28,7 @@ struct Request {
 
   // Set by prepare().
   std::string inputs_digest;
+  CacheKey expectations_key;
   std::string implementation_digest;
   bool implementation_is_ptx = false;
 };
@@ -46,7 +48,8 @@ void add_policy_options(Command& command, DiffPolicy& policy);
 std::vector<std::string> files_read(const Request& request);
 
 // Also warns, on standard error, of each entry that names no case in the catalog.
-std::vector<Expectation> read_expectations(std::span<const std::string> paths);
+std::vector<Expectation> read_expectations(std::span<const std::string> paths,
+                                           CacheKey* contents = nullptr);
 
 // Reads the request's files and completes `request.run`. Throws UsageError.
 void prepare(Request& request, std::span<const Case* const> cases);

@@ -97,7 +97,8 @@ Status run(Settings& settings) {
   if (baseline) check_comparable(*device, request, *baseline, settings.baseline);
 
   std::signal(SIGPIPE, SIG_IGN);  // `| head` must not cost the report files.
-  Checkpoint checkpoint({settings.resume, request.inputs_digest, say_resumed});
+  Checkpoint checkpoint(
+      {settings.resume, request.inputs_digest + request.expectations_key.name(), say_resumed});
   const RunRecord record = run_and_show(*device, cases, settings, checkpoint);
   Report report{record};
   Diff diff;

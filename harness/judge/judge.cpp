@@ -184,7 +184,7 @@ void Judge::audit(const Block& block, std::size_t i) {
 
 // Without this, a callable that is wrong nearly everywhere would take MPFR hours to sweep.
 void Judge::settle(const Block& block, std::size_t i) {
-  const Judged judged = unassessed(block, i);
+  Judged judged = unassessed(block, i);
   std::array<Bracket, kMaxScalars> brackets;
   for (std::size_t r = 0; r < screens_.size(); ++r) {
     const std::optional<Bracket> bracket = screens_[r]->bracket(i);
@@ -193,7 +193,8 @@ void Judge::settle(const Block& block, std::size_t i) {
   }
   const auto certain = referee_.assess(judged.inputs, judged.got, brackets);
   if (!certain || tally_.could_rank(bin_, judged.index, *certain)) return ask_mpfr(judged);
-  tally_.count(bin_, *certain);
+  judged.assessment = *certain;
+  tally_.count(bin_, judged);
 }
 
 Judged Judge::unassessed(const Block& block, std::size_t i) const {
@@ -206,7 +207,7 @@ Judged Judge::unassessed(const Block& block, std::size_t i) const {
 
 void Judge::ask_mpfr(Judged judged) {
   judged.assessment = referee_.assess(judged.inputs, judged.got);
-  tally_.count(bin_, judged.assessment);
+  tally_.count(bin_, judged);
   tally_.rank(bin_, judged);
 }
 

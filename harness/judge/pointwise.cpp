@@ -60,14 +60,14 @@ void PointwiseJudge::judge_batch() {
         referee_.assess(judged.inputs, point, judged.got, std::span(estimates).first(results));
     if (!certain) {
       judged.assessment = referee_.assess(judged.inputs, judged.got);
-      tally_.count(bin, judged.assessment);
+      tally_.count(bin, judged);
       tally_.rank(bin, judged);
       continue;
     }
-    tally_.count(bin, *certain);
+    judged.assessment = *certain;
+    tally_.count(bin, judged);
     const bool audited = judged.index % kAuditPeriod == 0;
     if (!audited && !tally_.could_rank(bin, judged.index, *certain)) continue;
-    judged.assessment = *certain;
     audited ? audit(batch_[i]) : contenders_.push_back(batch_[i]);
   }
   count_ = 0;

@@ -81,6 +81,11 @@ void Tally::count(std::size_t bin, const Assessment& assessment) {
   }
 }
 
+void Tally::count(std::size_t bin, const Judged& judged) {
+  count(bin, judged.assessment);
+  if (watcher && judged.assessment.failed && judged.assessment.covered_by == 0) watcher(judged);
+}
+
 double Tally::ulp_to_beat(std::size_t bin, std::uint64_t index) const {
   if (!largest_) return 0;
   const double tie = index > largest_->index ? kUlpResolution / 2 : -kUlpResolution / 2;

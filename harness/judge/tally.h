@@ -44,6 +44,9 @@ class Tally {
     std::array<std::uint64_t, Referee::kMaxExpectations> expected{};
   };
 
+  // Is told of each failure that no expectation covers. Its error may be overstated.
+  std::function<void(const Judged&)> watcher;
+
   // An empty tally that knows the results to beat.
   Tally fork() const;
   void merge(const Tally& other);
@@ -51,6 +54,7 @@ class Tally {
   // Each input is counted once, by one of these.
   void count(std::size_t bin, std::uint64_t steps, std::uint64_t inputs = 1);
   void count(std::size_t bin, const Assessment& assessment);
+  void count(std::size_t bin, const Judged& judged);  // This one tells the watcher.
   // Takes the finite entries above two.
   void count_beyond_two(std::size_t bin, std::span<const double> steps);
   void add_digest(std::size_t bin, std::uint64_t digest) { bins_[bin].digest += digest; }

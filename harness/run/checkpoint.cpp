@@ -1,9 +1,8 @@
 #include "harness/run/checkpoint.h"
 
-#include <fmt/format.h>
+#include <sys/auxv.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "harness/cache/files.h"
 #include "reports/json.h"
@@ -46,20 +45,16 @@ struct Archive {
     bool present = !job.abandoned && !job.chunks_done.empty();
     (*this)(present);
     if (!present) return;
-    all(job.chunks_done, job.planned, job.busy_seconds);
+    all(job.chunks_done, job.unexplained, job.planned, job.busy_seconds);
     std::apply([this](auto&... members) { all(members...); }, job.tally.members());
   }
   void all(auto&... values) { ((*this)(values), ...); }
 };
 
-std::string describe_expectation(const Expectation& known) {
-  std::string text = fmt::format("{} {} {} {} {}", known.limit.steps, known.limit.ulp,
-                                 known.limit.absolute, known.limit.relative, known.wrong_special);
-  for (const Region& region : known.where) {
-    text += fmt::format(" {} {} {} {}", region.argument, region.of_magnitude, region.interval.low,
-                        region.interval.high);
-  }
-  return text;
+// Not /proc/self/exe, which is the loader when a bundle runs on its own C library.
+std::string this_program() {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the entry is a pointer.
+  return file_contents(reinterpret_cast<const char*>(getauxval(AT_EXECFN))).value_or("");
 }
 
 }  // namespace
@@ -67,13 +62,12 @@ std::string describe_expectation(const Expectation& known) {
 const std::string& Checkpoint::name() {
   if (!name_.empty()) return name_;
   CacheKey key;
-  key.add(ULPGATE_VERSION).add(file_contents("/proc/self/exe").value_or(""));
-  key.add(to_json(Report{{environment_}})).add(settings_.inputs_digest);
+  key.add(ULPGATE_VERSION).add(this_program());
+  key.add(to_json(Report{{environment_}}));
+  key.add(settings_.files_digest);
   for (const Job& job : *jobs_) {
     key.add(job.referee.subject().id).add(name_of(job.mode)).add(job.built.code_digest);
     key.add(describe(job.referee.bound()));
-    for (const Expectation* known : job.referee.expectations())
-      key.add(describe_expectation(*known));
   }
   return name_ = key.name();
 }

@@ -17,7 +17,7 @@ class Checkpoint {
 
   struct Settings {
     bool resume = false;
-    std::string inputs_digest;
+    std::string files_digest;  // Of the inputs and expectations that the user gave.
     // Told how many of the run's chunks were done before, if `resume` is set.
     std::function<void(std::size_t done, std::size_t all)> resumed;
     std::chrono::steady_clock::duration period = kShortestPeriod;

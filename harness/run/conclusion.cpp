@@ -4,13 +4,11 @@
 
 #include <algorithm>
 
-#include "harness/run/launches.h"
+#include "harness/run/sfu_replay.h"
 #include "reference/number_text.h"
 
 namespace ulpgate {
 namespace {
-
-constexpr std::size_t kNudgedReplays = 2048;
 
 std::vector<std::string> texts(std::span<const Format* const> formats, const Values& values) {
   std::vector<std::string> all;
@@ -91,40 +89,23 @@ void add_figures(const Referee& referee, const Tally& tally, CaseRecord& record)
   if (!tally.failures().empty()) record.worst = witness_of(referee, tally.failures().front());
 }
 
-// Whether some SFU that keeps to its documented tolerance would give a conforming result.
-bool sfu_explains(const Job& job, const Judged& failure, Queue& queue) {
-  Chunk chunk;
-  chunk.add({failure.inputs, 0, 0, kNudgedReplays});
-  Launch launch{.nudge_sfu = true};
-  LaunchCutter(job.referee.subject().signature, chunk).cut(kNudgedReplays, launch);
-  queue.start(*job.built.kernel, launch);
-  const ResultColumns results = finish_written(queue, *job.built.kernel, launch);
-
-  std::vector<Values> outcomes(kNudgedReplays);
-  for (std::size_t r = 0; r < results.size(); ++r) {
-    for (std::size_t i = 0; i < kNudgedReplays; ++i) {
-      outcomes[i][r] = element(results[r].data(), launch.result_bytes[r], i);
-    }
-  }
-  std::ranges::sort(outcomes);
-  return std::any_of(
-      outcomes.begin(), std::unique(outcomes.begin(), outcomes.end()),
-      [&](const Values& got) { return !job.referee.assess(failure.inputs, got).failed; });
-}
-
 void weigh_unexpected_failures(const Job& job, Queue& queue, CaseRecord& record) {
   record.verdict = Verdict::fail;
   if (!record.nominal_sfu || job.referee.subject().group) return;
   for (const Judged& failure : job.tally.failures()) {
     if (failure.assessment.covered_by != 0) break;
-    if (!sfu_explains(job, failure, queue)) {
+    if (!sfu_explains(job.referee, *job.built.kernel, queue, failure.inputs)) {
       record.worst = witness_of(job.referee, failure);
       return;
     }
   }
+  if (job.unexplained) {
+    record.worst = witness_of(job.referee, *job.unexplained);
+    return;
+  }
   record.verdict = Verdict::inconclusive;
   record.reason =
-      "the SFU profile is nominal, and the unit's documented tolerance explains the worst errors; "
+      "the SFU profile is nominal, and the unit's documented tolerance explains the errors; "
       "a GPU or a measured profile would decide";
 }
 

@@ -29,6 +29,7 @@ struct Job {
   std::atomic<bool> abandoned = false;
   std::mutex mutex;  // Guards the rest, and built.error.
   Tally tally;
+  std::optional<Judged> unexplained;  // The first failure that a nominal SFU does not explain.
   std::vector<std::uint32_t> chunks_done;
   std::uint64_t planned = 0;  // The inputs of those chunks.
   double busy_seconds = 0;    // Summed over threads.

@@ -31,11 +31,12 @@ std::string why_skipped(const Case& subject, const DeviceInfo& device, bool repl
 }
 
 // The toolkit's header that a compiler's log says is missing, or nothing. A case's own header is
-// embedded, or has an absolute path.
+// embedded, or has an absolute path. If the toolkit itself asks for it, the toolkit is broken.
 std::string_view missing_header(std::string_view log) {
   constexpr std::string_view kComplaint = "not open source file \"";
   const std::size_t found = log.find(kComplaint);
   if (found == log.npos) return {};
+  if (log[log.rfind('\n', found) + 1] == '/') return {};
   log.remove_prefix(found + kComplaint.size());
   return log.starts_with('/') ? "" : log.substr(0, log.find('"'));
 }
@@ -48,13 +49,31 @@ struct Builder {
   const Literals& literals;
   std::vector<BuiltKernel> built;
 
+  std::unique_ptr<Module> compile(std::span<const Case* const> subjects,
+                                  const std::optional<UserCode>& code) const {
+    const auto write = device.info().language == Language::cuda ? kernel_source : opencl_source;
+    return device.build(write(subjects, mode, code, literals));
+  }
+
+  // Otherwise the toolchain's own function could pass in place of the user's.
+  void require_own_symbol(const Case* subject) const {
+    try {
+      compile(std::array{subject}, user.value().emptied());
+    } catch (const CompileError&) {
+      return;
+    }
+    throw UsageError(fmt::format(
+        "{}: the toolchain has a function of that name, which could be tested in place of yours; "
+        "rename yours, or give its namespace",
+        user->name()));
+  }
+
   void build(std::span<const std::size_t> batch) {
     std::vector<const Case*> subjects;
     for (const std::size_t i : batch) subjects.push_back(cases[i]);
     std::unique_ptr<Module> module;
     try {
-      const auto write = device.info().language == Language::cuda ? kernel_source : opencl_source;
-      module = device.build(write(subjects, mode, user, literals));
+      module = compile(subjects, user);
     } catch (const RunError& error) {
       // A batch's cases have the same headers.
       if (const std::string_view header = missing_header(error.what()); !user && !header.empty()) {
@@ -106,10 +125,16 @@ std::vector<BuiltKernel> build_kernels(Device& device, std::span<const Case* con
   std::vector<std::span<const std::size_t>> batches;
   for (const auto& [shared, members] : alike) {
     // Reading headers takes longer than compiling a few kernels.
-    const std::size_t size = std::get<0>(shared).empty() ? kBatch : 4 * kBatch;
+    // In mode literal each kernel is many calls, and takes longer still.
+    const std::size_t size = mode == Mode::literal         ? kBatch / 2
+                             : std::get<0>(shared).empty() ? kBatch
+                                                           : 4 * kBatch;
     for (std::size_t first = 0; first < members.size(); first += size) {
       batches.push_back(std::span(members).subspan(first, std::min(size, members.size() - first)));
     }
+  }
+  if (builder.user && !builder.user->is_ptx() && !batches.empty()) {
+    builder.require_own_symbol(cases[batches[0][0]]);
   }
   in_parallel(batches.size(), [&](std::size_t i) { builder.build(batches[i]); });
   return std::move(builder.built);

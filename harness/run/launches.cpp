@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "harness/run/launches.cpp"
@@ -97,12 +98,13 @@ ResultColumns finish_written(Queue& queue, const Kernel& kernel, Launch& launch)
   const Places suspects = poisoned(results, launch);
   if (suspects.empty()) return results;
 
-  launch.poison = ~launch.poison;
+  const std::byte poison = std::exchange(launch.poison, ~launch.poison);
   queue.start(kernel, launch);
   results = queue.finish();
+  launch.poison = poison;
+  // A true result comes back under the other poison; one that came late, or never, is a fault.
   Places unwritten;
-  std::ranges::set_intersection(suspects, poisoned(results, launch), std::back_inserter(unwritten));
-  launch.poison = ~launch.poison;
+  std::ranges::set_difference(suspects, poisoned(results, launch), std::back_inserter(unwritten));
   if (unwritten.empty()) return results;
   throw RunError(fmt::format("the kernel did not write {} of its {} results", unwritten.size(),
                              launch.count * results.size()));

@@ -26,7 +26,7 @@ class LaunchCutter {
 };
 
 // Waits for the launch that `queue` has started. A result that still looks poisoned may be a true
-// one, so it is launched again with other poison. Throws RunError if that stays too.
+// one, so it is launched again with other poison. Throws RunError unless it is the same then.
 ResultColumns finish_written(Queue& queue, const Kernel& kernel, Launch& launch);
 
 }  // namespace ulpgate

@@ -148,6 +148,19 @@ TEST(Runner, ANominalSfuExcusesOnlyWhatItsToleranceExplains) {
   EXPECT_EQ(run(tight).verdict, Verdict::fail);
 }
 
+TEST(Runner, LargerErrorsThatTheSfuExplainsHideNoOther) {
+  const auto nominal = open_device({.device = "cpu", .sfu = "nominal"});
+  const auto verdict = [&](const std::string& elsewhere) {
+    const Case subject =
+        with_callable("math/f32/sin",
+                      "[](float x) { return x > 0.1f && x < 3 ? __sinf(x) : " + elsewhere + "; }");
+    return run_cases(*nominal, std::array{&subject}, {}).cases.at(0).verdict;
+  };
+  EXPECT_EQ(verdict("sinf(x)"), Verdict::inconclusive);
+  EXPECT_EQ(verdict("x == 1024 ? __int_as_float(__float_as_int(sinf(x)) + 4) : sinf(x)"),
+            Verdict::fail);
+}
+
 TEST(Runner, SkipsWhatTheArchitectureLacks) {
   Case subject = with_callable("math/f32/exp", "no_such_function");
   subject.cuda->least_architecture = 999;

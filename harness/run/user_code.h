@@ -17,6 +17,14 @@ class UserCode {
   // Of the contents of the file and of the headers beside it that it includes, not of their paths.
   std::string digest() const;
 
+  // The same name, with nothing in the file.
+  UserCode emptied() const {
+    UserCode copy = *this;
+    copy.file_.text.clear();
+    return copy;
+  }
+  std::string name() const { return file_.name + ":" + symbol_; }
+
   // Adds what the kernels need to `source`, and returns the header for them to include.
   std::string add_to(Source& source) const;
   std::string callable(const Case& subject) const;

@@ -5,6 +5,7 @@
 #include "harness/judge/judge.h"
 #include "harness/run/group_work.h"
 #include "harness/run/launches.h"
+#include "harness/run/sfu_replay.h"
 
 namespace ulpgate {
 namespace {
@@ -15,10 +16,14 @@ Tally fork_tally(Job& job) {
 }
 
 struct Progress {
-  Progress(Job& job, std::size_t number, bool screen)
+  Progress(Device& device, Job& job, std::size_t number, bool screen)
       : chunk(job.plan.chunk(number)),
         cutter(job.referee.subject().signature, chunk),
-        tally(fork_tally(job)) {
+        tally(fork_tally(job)),
+        replay(job.referee, *job.built.kernel, device) {
+    if (job.built.kernel->uses_nominal_sfu()) {
+      tally.watcher = [this](const Judged& failure) { replay.add(failure); };
+    }
     if (job.referee.subject().group) {
       blocks.emplace(job.referee, chunk, tally, job.plan.coverage() == "listed");
     } else {
@@ -38,6 +43,8 @@ struct Progress {
   Chunk chunk;
   LaunchCutter cutter;
   Tally tally;
+  SfuReplay replay;
+  std::optional<Judged> unexplained;
   std::optional<Judge> singles;  // One of these two is set.
   std::optional<GroupWork> blocks;
 };
@@ -96,7 +103,7 @@ class Worker {
     attempt(*cutting_, [&](Job& job) {
       if (job.abandoned) return;
       if (!slot.queue) slot.queue = device_.make_queue();
-      if (!progress) progress.emplace(job, cutting_->task.chunk, screen_);
+      if (!progress) progress.emplace(device_, job, cutting_->task.chunk, screen_);
       progress->cut(device_.info().launch_inputs, slot.launch);
       slot.queue->start(*job.built.kernel, slot.launch);
       slot.started = true;
@@ -110,7 +117,10 @@ class Worker {
     if (slot.started) {
       attempt(*assignment, [&](Job& job) {
         const ResultColumns results = finish_written(*slot.queue, *job.built.kernel, slot.launch);
-        if (!job.abandoned) assignment->progress->judge(results, slot.launch.count);
+        if (job.abandoned) return;
+        Progress& progress = assignment->progress.value();
+        progress.judge(results, slot.launch.count);
+        if (slot.ends_chunk) progress.unexplained = progress.replay.first_unexplained();
       });
     }
     if (!slot.ends_chunk) return;
@@ -120,6 +130,9 @@ class Worker {
     if (const auto& progress = assignment->progress) {
       job.tally.merge(progress->tally);
       job.planned += progress->planned();
+      const std::optional<Judged>& found = progress->unexplained;
+      if (found && (!job.unexplained || found->index < job.unexplained->index))
+        job.unexplained = found;
     }
     job.busy_seconds += assignment->seconds;
     job.chunks_done.push_back(assignment->task.chunk);

@@ -28,6 +28,8 @@ LaneValues distinct_values(Random& random, const Type& type) {
     if (half > 8) value = (value & ~(kTag << half)) | (lane ^ salt ^ kTag) << half;
     values[lane] = value;
   }
+  // A tag would spoil a zero or an infinity, and one lane without a tag is still distinct.
+  values[random.below(kLanes)] = carried::draw_special(random, *type.format);
   return values;
 }
 

@@ -39,7 +39,9 @@ class Fuzz(ProgramTest):
             (corpus / f"seed-{number}").write_bytes(seed.encode() if type(seed) is str else seed)
         limits = [f"-runs={RUNS}", "-timeout=60", f"-artifact_prefix={FUZZING}/"]
         command = ["env", f"ULPGATE_FUZZ={target}", FUZZING / "fuzzer", corpus, *limits]
-        done = self.call([*command, "-verbosity=0", "-print_funcs=0", "-print_final_stats=1"], timeout=None)
+        done = self.call(
+            [*command, "-verbosity=0", "-print_funcs=0", "-print_final_stats=1"], timeout=None
+        )
         runs = int(re.search(r"number_of_executed_units: (\d+)", done.stderr)[1])
         self.assertGreaterEqual(runs, RUNS)
 

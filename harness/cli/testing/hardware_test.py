@@ -47,6 +47,13 @@ class CrossCheck(ProgramTest):
         self.refused("both sides are the same", "cross-check", LOG, "--device", "cpu")
 
 
+class Driver(ProgramTest):
+    def test_one_launch_that_writes_nothing_is_an_error(self):
+        with driver("silent=*log,once=happened"):
+            record = self.case("run", LOG, "--device", "cuda", status=3)
+        self.assertIn("did not write", record["reason"])
+
+
 class GpuCheck(ProgramTest):
     def check(self, settings, *steps, status):
         if not (self.folder / "a bundle").exists():

@@ -219,3 +219,10 @@ class GoogleTestProgram(ProgramTest):
         self.assertIn(f"ulpgate eval {LOG} ", failure)
         self.gtest("math/f32.lgo", status=2)
         self.gtest("math/f32.log", *impl("log_traps"), status=3)
+
+
+class OwnFunction(ProgramTest):
+    def test_a_builtin_cannot_stand_in_for_it(self):
+        self.write("mine.cu", "namespace mine { __device__ float tanh(float) { return 0; } }")
+        self.refused("a function of that name", "run", "tanhf", "--impl", "mine.cu:tanh")
+        self.ulpgate("run", "tanhf", "--impl", "mine.cu:mine::tanh", status=1)

@@ -41,6 +41,7 @@ TEST(Mutants, WarpFaultsAreCaught) {
                 {{"warp/f16/shfl", "half_by_value", "half_by_bits"},
                  {"warp/i32/shfl_xor", "butterfly<~0u>", "butterfly<31>"},
                  {"warp/i32/shfl_down", "down<~0u>", "down<31>"},
+                 {"warp/f64/shfl", "losing_signs_of_zero<true>", "losing_signs_of_zero<false>"},
                  {"warp/f64/shfl", "in_halves<false>", "in_halves<true>"},
                  {"warp/i32/tile_ballot", "shifted_ballot<false>", "shifted_ballot<true>"},
                  {"warp/u32/activemask", "active_mask_merged", "active_mask_read_again"},

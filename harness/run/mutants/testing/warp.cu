@@ -76,3 +76,9 @@ __device__ bool match_without_padding(unsigned mask, const ulpgate::Tagged& tagg
 __device__ unsigned ballot_of_everyone(unsigned /*mask*/, int predicate) {
   return __ballot_sync(~0u, predicate);
 }
+
+template <bool kFaulty>
+__device__ double losing_signs_of_zero(unsigned mask, double value, int lane, int width) {
+  const double got = __shfl_sync(mask, value, lane, width);
+  return kFaulty && got == 0 ? 0.0 : got;
+}
