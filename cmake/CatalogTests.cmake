@@ -7,4 +7,6 @@ endif()
 foreach(suite IN LISTS suites)
   string(REPLACE ".\n" "" suite "${suite}")
   add_test("catalog/${suite}" "${ULPGATE_GTEST}" --device cpu "--gtest_filter=${suite}.*")
+  # A whole suite may need a later architecture.
+  set_tests_properties("catalog/${suite}" PROPERTIES SKIP_REGULAR_EXPRESSION "ERROR: [0-9]+ skip, on")
 endforeach()

@@ -28,6 +28,7 @@ class Open : public ::testing::Test {
   std::string listing() const {
     std::string text;
     for (const DeviceStatus& device : list_devices({.system_root = root.path()})) {
+      if (device.selector.starts_with("opencl")) continue;
       text += (text.empty() ? "" : " ") + device.selector + (device.is_default ? "*" : "") +
               (device.problem.empty() ? "" : "!");
     }

@@ -71,10 +71,7 @@ class Tally {
   double max_ulp() const { return max_ulp_; }
   const std::vector<Judged>& failures() const { return failures_; }  // The worst, worst first.
   // All of its state, for a checkpoint.
-  std::tuple<Counts&, std::array<Bin, kBins>&, std::optional<Judged>&, std::vector<Judged>&>
-  members() {
-    return {counts_, bins_, largest_, failures_};
-  }
+  auto members() { return std::tie(counts_, bins_, largest_, max_ulp_, failures_); }
 
  private:
   void offer(const Judged& judged);

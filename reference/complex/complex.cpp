@@ -35,6 +35,18 @@ int over_real(mpc_ptr out, mpc_srcptr z, mpc_srcptr x, mpc_rnd_t rounding) {
   return mpc_div_fr(out, z, mpc_realref(x), rounding);
 }
 
+// Near the unit circle MPC 1.3 rounds the real part wrongly, so that comes from the exact norm.
+template <auto kComplex, int (*kReal)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t)>
+int logarithm(mpc_ptr out, mpc_srcptr z, mpc_rnd_t rounding) {
+  const int ternary = kComplex(out, z, rounding);
+  if (!mpfr_regular_p(z->re) || !mpfr_regular_p(z->im)) return ternary;
+  Big norm(0, 2 * (kF64.precision + std::abs(mpfr_get_exp(z->re) - mpfr_get_exp(z->im)) + 1));
+  mpc_norm(norm.out(), z, MPFR_RNDZ);
+  const int real = kReal(out->re, norm.in(), MPC_RND_RE(rounding));
+  mpfr_div_2ui(out->re, out->re, 1, MPFR_RNDZ);
+  return MPC_INEX(real, MPC_INEX_IM(ternary));
+}
+
 // MPC's time grows with a scalar that ends up in an exponential.
 Definition growing_with(std::size_t scalar, Definition definition) {
   definition.moderate[scalar] = 4;
@@ -87,7 +99,7 @@ Reference real_divided() { return made(binary<mpc_div>("rc"), []<class N>(const 
 
 Reference sqrt() { return made(kUnary<mpc_sqrt>, [](auto* v) { return formulas::root(v[0], v[1]); }); }
 Reference exp() { return made(growing_with(0, kUnary<mpc_exp>), [](auto* v) { return formulas::exponential(v[0], v[1]); }); }
-Reference log() { return made(kUnary<mpc_log>, [](auto* v) { return formulas::logarithm(v[0], v[1]); }); }
+Reference log() { return made(kUnary<logarithm<mpc_log, mpfr_log>>, [](auto* v) { return formulas::logarithm(v[0], v[1]); }); }
 Reference pow() { return made(power("cc", 2), [](auto* v) { return formulas::power(v[0], v[1], v[2], v[3]); }); }
 Reference pow_to_real() { return made(power("cr", 2), [](auto* v) { return formulas::real_power(v[0], v[1], v[2]); }); }
 Reference pow_of_real() { return made(power("rc", 1), []<class N>(const N* v) { return formulas::power(v[0], N(0.0), v[1], v[2]); }); }
@@ -121,7 +133,7 @@ Reference fma() {
 }
 
 Reference log10() {
-  return made(kUnary<mpc_log10>, []<class N>(const N* v) {
+  return made(kUnary<logarithm<mpc_log10, mpfr_log10>>, []<class N>(const N* v) {
     // The choice gives the constant the argument's precision.
     const N ten = if_smaller(v[0], N(0.0), N(10), N(10));
     return formulas::scaled(1 / ref::log(ten, ten - 1), formulas::logarithm(v[0], v[1]));
