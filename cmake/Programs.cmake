@@ -25,8 +25,14 @@ if(ULPGATE_TESTS)
 
   # End-to-end tests of both programs. The system's Python is the one with python3-jsonschema.
   find_program(ULPGATE_PYTHON python3 HINTS /usr/bin)
-  foreach(test IN ITEMS run_test gate_test hardware_test impl_test resume_test search_test
-                         page_test.FullPage)
+  set(tests run_test gate_test hardware_test impl_test resume_test search_test
+            page_test.FullPage)
+  # An OpenCL driver's own compiler and threads are not built for the sanitizers.
+  if(NOT ULPGATE_SANITIZE)
+    list(APPEND tests opencl_test.Runs opencl_test.Faults opencl_test.Capabilities
+                      opencl_test.FullOpencl)
+  endif()
+  foreach(test IN LISTS tests)
     string(REPLACE "." "/" name "cli/${test}")
     add_test(NAME "${name}" COMMAND "${ULPGATE_PYTHON}" -B -m unittest ${test}
              WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/harness/cli/testing")

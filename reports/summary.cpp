@@ -17,6 +17,7 @@ std::string field(std::string_view name, std::string_view value) {
 }
 
 std::string three_forms(const Format& format, const std::string& exact) {
+  if (&format == &kBool && exact != "0" && exact != "1") return exact + " (neither true nor false)";
   const Bits bits = parse_value(format, exact);
   const bool has_hex_form = format.is_floating() && format.is_finite(bits);
   return fmt::format("{:<25} {:<25} {}", decimal_text(format, bits), has_hex_form ? exact : "",
@@ -162,7 +163,11 @@ std::string describe_witness(const Environment& environment, const CaseRecord& r
   text += field("bound", has_clause ? witness.bound : record.bound);
   text += field("source", has_clause ? witness.source : record.source);
   if (witness.lanes) text += lane_rows(*witness.lanes);
-  return text + field("replay", replay_command(environment, record, witness));
+  text += field("replay", replay_command(environment, record, witness));
+  if (record.width > 1 && witness.failed && record.checked > record.width) {
+    text += field("", "If that passes, the failure depends on the vector's other lanes.");
+  }
+  return text;
 }
 
 std::string describe_worst(const Environment& environment, const CaseRecord& record) {

@@ -44,7 +44,9 @@ Status eval(Settings& settings) {
   const Values input = input_for(*cases.front(), settings.arguments);
   outputs.check(files_read(request));
   prepare(request, cases);
-  request.run.listed_inputs = [input](const Case& /*chosen*/) { return std::vector{input}; };
+  request.run.listed_inputs = [input](const Case& chosen) {
+    return std::vector(chosen.opencl ? chosen.opencl->width : 1, input);  // Once in each lane.
+  };
   request.inputs_digest = digest_of(std::span(&input, 1));
 
   const RunRecord run = execute(*open_device(request.device), cases, request);

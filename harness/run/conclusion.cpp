@@ -115,8 +115,11 @@ void weigh_expectations(const Job& job, const RunOptions& options, CaseRecord& r
     const Expectation& known = *job.referee.expectations()[i];
     // Mode literal has too few inputs to show a failure that was found in another.
     const bool has_inputs = job.mode != Mode::literal || known.modes.size() == 1;
-    const bool due =
-        is_whole && has_inputs && (options.depth >= known.depth || record.coverage != "sampled");
+    // A sweep fills a vector with neighbours, and so hides what one lane does to another.
+    const bool has_lanes =
+        known.widths.empty() || record.width == 1 || record.coverage != "exhaustive";
+    const bool due = is_whole && has_inputs && has_lanes &&
+                     (options.depth >= known.depth || record.coverage != "sampled");
     record.allowances.push_back(
         {known.origin, known.reason, job.tally.counts().expected[i], known.max_failed, due});
   }

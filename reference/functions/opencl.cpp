@@ -55,6 +55,11 @@ Function scaled_by(Ball (*factor)(int precision)) {
           .smooth = everywhere};
 }
 
+// MPFR 4.2.0 makes 1 of powr(1, NaN), as it does of pow.
+int precise_powr(mpfr_ptr out, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t rounding) {
+  return mpfr_nan_p(y) ? set_exactly(out, NAN) : mpfr_powr(out, x, y, rounding);
+}
+
 int precise_rootn(mpfr_ptr out, const MpArguments& in) {
   return mpfr_rootn_si(out, in[0], mpfr_get_si(in[1], MPFR_RNDN), MPFR_RNDZ);
 }
@@ -72,7 +77,7 @@ Function acospi() { return analytic(mpfr_acospi); }
 Function asinpi() { return analytic(mpfr_asinpi); }
 Function atanpi() { return analytic(mpfr_atanpi); }
 Function atan2pi() { return analytic(mpfr_atan2pi); }
-Function powr() { return analytic(mpfr_powr); }
+Function powr() { return analytic(precise_powr); }
 
 // Where every value is even it is constant. Below that, the sign of its zeros alternates.
 Function tanpi(const Format& format) {

@@ -27,6 +27,17 @@ Latitude unless_ordered(const Point& at) {
   return open ? Latitude::any_result : Latitude::none;
 }
 
+// Other factors are the implementation's to define. A run of inputs may step past the limits.
+void keep_to_24_bits(Case& product) {
+  const double least = product.signature.arguments[0].format == &kI32 ? -0x1p23 : 0;
+  const Interval factors{least, least + 0x1p24 - 1};
+  product.inputs = {.typical = {factors, factors}, .limits = {factors, factors}};
+  product.references[0].latitude =
+      [regions = std::vector<Region>{{factors, 0}, {factors, 1}}](const Point& at) {
+        return contains(regions, at) ? Latitude::none : Latitude::any_result;
+      };
+}
+
 class Declarer {
  public:
   Declarer(Cases& cases, const Type& type) : cases_(cases), type_(type) {}
@@ -57,12 +68,8 @@ class Declarer {
           own::joined(format));
     }
     if (format.width != 32) return;
-    // Other factors are the implementation's to define.
-    const double least = &format == &kI32 ? -0x1p23 : 0;
-    const std::vector factors(2, Interval{least, least + 0x1p24 - 1});
-    const InputHints inputs{.typical = factors, .limits = factors};
-    add("mul24", "mul24", of(2), shared(Word::product_of_24_bits)).inputs = inputs;
-    add("mad24", "mad24", of(3), own::product_plus(format)).inputs = inputs;
+    keep_to_24_bits(add("mul24", "mul24", of(2), shared(Word::product_of_24_bits)));
+    keep_to_24_bits(add("mad24", "mad24", of(3), own::product_plus(format)));
   }
 
  private:

@@ -1,5 +1,6 @@
 // OpenCL's math and relational functions, with the bounds of its full profile.
 #include <algorithm>
+#include <cmath>
 
 #include "reference/functions/functions.h"
 #include "reference/functions/opencl.h"
@@ -38,6 +39,17 @@ struct BuiltIn {
 
 constexpr Shape kTwoReals{.results = {&kReal, &kReal}};
 constexpr Shape kRealAndSign{.results = {&kReal, &kInt}};
+
+// Only lgamma has no bound. In its last binade of finite values, any error includes overflow.
+Bound accuracy(double ulp, const Format& format) {
+  Bound bound = ulps(ulp);
+  if (ulp != kNone) return bound;
+  const int limit = format.exponent_limit();
+  Clause near_overflow = bound[0];
+  near_overflow.tolerance = {.ulp = kInfinity};
+  near_overflow.where = {{{.low = std::ldexp(1.0 / limit, limit)}}};
+  return Bound{near_overflow} + bound;
+}
 
 class Declarer {
  public:
@@ -152,7 +164,8 @@ class Declarer {
     derive(id, std::move(made),
            {.callable = std::string(function.opencl.empty() ? function.name : function.opencl),
             .bound = relaxed + prescribed_results(ulp > 0 ? function.prescribed : 0) +
-                     (is_test ? ulps(0, "OpenCL C 3.0, Relational Functions") : ulps(ulp)),
+                     (is_test ? ulps(0, "OpenCL C 3.0, Relational Functions")
+                              : accuracy(ulp, *real.format)),
             .reading = std::string(is_test ? "ulpgate_truth" : function.reading)});
   }
 

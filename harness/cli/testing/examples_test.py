@@ -1,4 +1,4 @@
-"""Tests of examples/. `./dev test --full numba clang slurm workflow` runs them."""
+"""Tests of examples/. `./dev test --full numba clang grunnur slurm workflow` runs them."""
 
 import json
 import os
@@ -36,6 +36,16 @@ class Numba(ProgramTest):
         self.write("functions.py", source.replace('"tgamma": "gamma"', '"tgamma": "lgamma"'))
         output = self.gate("--only", "[mw]*/f32/[st][hg][fa]*[ar]", status=1)
         self.assertIn("2 of 2 cases did not conform", output)
+
+
+class Grunnur(ProgramTest):
+    def test_its_functions_conform_or_are_known_not_to_and_a_planted_fault_fails(self):
+        shutil.copytree(EXAMPLES / "grunnur", self.folder, dirs_exist_ok=True)
+        command = [os.environ["ULPGATE_GRUNNUR_PYTHON"], "-B", "gate.py"]
+        self.assertIn("0 of 8 cases did not conform", self.call(command).stdout)
+        plant = 'source.replace("y *= rho", "y *= -rho"))'
+        self.write("gate.py", self.read("gate.py").replace("+ source)", "+ " + plant))
+        self.assertIn("3 of 8 cases did not conform", self.call(command, status=1).stdout)
 
 
 class Clang(ProgramTest):
