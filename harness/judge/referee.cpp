@@ -254,7 +254,7 @@ std::optional<Assessment> Referee::assess(const Values& inputs, const Point& poi
                                           std::span<const Estimate> estimates) const {
   const Tolerance tolerance = tolerance_at(bound_, point);
   if (tolerance.unmeasured) return unmeasured(subject_, got);
-  if (has_two_readings(inputs)) return std::nullopt;
+  if (flushing_.policy != Subnormals::kept && flushed(inputs) != inputs) return std::nullopt;
   const UnitRange norm_unit =
       subject_.normwise ? norm_unit_of(*results_[0].format, estimates) : UnitRange{};
   std::array<Finding, kMaxEstimated> findings;

@@ -53,8 +53,18 @@ Definition growing_with(std::size_t scalar, Definition definition) {
   return definition;
 }
 
+// Where a power is exact, MPC 1.3 takes a base on the cut to be above it, even with a part of -0.
+int pow_on_either_side(mpc_ptr out, mpc_srcptr z, mpc_srcptr w, mpc_rnd_t rounding) {
+  if (!mpfr_signbit(z->im)) return mpc_pow(out, z, w, rounding);
+  std::array conjugates{*z, *w};
+  for (auto& number : conjugates) MPFR_SIGN(number.im) *= -1;
+  const int ternary = mpc_pow(out, conjugates.data(), &conjugates[1], rounding);
+  mpc_conj(out, out, rounding);
+  return ternary;
+}
+
 Definition power(std::string_view shape, std::size_t first_of_exponent) {
-  Definition definition = binary<mpc_pow>(shape);
+  Definition definition = binary<pow_on_either_side>(shape);
   std::fill(definition.moderate.begin() + first_of_exponent, definition.moderate.end(), 4);
   definition.is_power = true;
   return definition;

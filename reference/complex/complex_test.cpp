@@ -112,6 +112,13 @@ TEST(ComplexReferences, ATieInTheFirstTermIsDecidedByTheNext) {
   EXPECT_EQ(encode(kF64, part_at(kSubjects[0], sqrt().parts[1], {1, 3 * 0x1p-1074})), 1U);
 }
 
+TEST(ComplexReferences, AnExactPowerKeepsToItsSideOfTheCut) {
+  for (const double side : {0.0, -0.0}) {
+    const Real part = part_at(kSubjects.back(), pow().parts[1], {-4, side, 0.5, 0});
+    EXPECT_EQ(encode(kF64, part), from_double(kF64, std::copysign(2, side)));
+  }
+}
+
 std::string first_wrong_estimate(const Subject& subject, const Reference& reference,
                                  Random& random) {
   std::array<Point, kEstimateBatch> points;

@@ -89,6 +89,10 @@ Point base_and_exponent(Random& random, const Format& format) {
   return {z[0], z[1], real, random.below(2) == 0 ? 0 : exponent(random)};
 }
 
+std::vector<Point> powers_on_cut(const Format& /*format*/) {
+  return {{-4, 0.0, 0.5}, {-4, -0.0, 0.5}, {-1, 0.0, -1.5}, {-1, -0.0, -1.5}};
+}
+
 Point real_base_and_exponent(Random& random, const Format& format) {
   const Point drawn = base_and_exponent(random, format);
   return {drawn[0], drawn[2], drawn[3]};
@@ -121,9 +125,12 @@ InputHints angle() { return {.typical = {{-7, 7}}, .draw = draws::angle}; }
 InputHints halves() {
   return {.typical = {kNear, kNear, {0, 768}, {1023, 1025}}, .draw = near_middle};
 }
-InputHints power() { return {.typical = std::vector(4, kNear), .draw = base_and_exponent}; }
+InputHints power() {
+  return {.typical = std::vector(4, kNear), .landmarks = powers_on_cut, .draw = base_and_exponent};
+}
 InputHints power_to_real() {
-  return {.typical = {kNear, kNear, {-12, 12}}, .draw = base_and_exponent};
+  return {
+      .typical = {kNear, kNear, {-12, 12}}, .landmarks = powers_on_cut, .draw = base_and_exponent};
 }
 InputHints power_of_real() {
   return {.typical = {kNear, kNear, kNear}, .draw = real_base_and_exponent};
