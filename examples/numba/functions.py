@@ -7,13 +7,12 @@ from typing import Any, NamedTuple
 from numba import cuda
 from numba.cuda import types
 
-f16, f32, f64 = types.float16, types.float32, types.float64
+f32, f64 = types.float32, types.float64
 i32, i64, u32, u64 = types.int32, types.int64, types.uint32, types.uint64
-NAMES = {f16: "f16", f32: "f32", f64: "f64", i32: "i32", i64: "i64", u64: "u64"}
+NAMES = {f32: "f32", f64: "f64", i32: "i32", i64: "i64", u64: "u64"}
 
-OF_HALVES = "sin cos ceil floor sqrt log log2 log10 exp fabs trunc"
-UNARY = """acos acosh asin asinh atan atanh cosh sinh tanh tan erf erfc expm1 log1p tgamma lgamma
-    degrees radians"""
+UNARY = """sin cos ceil floor sqrt log log2 log10 exp fabs trunc acos acosh asin asinh atan atanh
+    cosh sinh tanh tan erf erfc expm1 log1p tgamma lgamma degrees radians"""
 PYTHON_NAMES = {"tgamma": "gamma"}
 
 Function = Callable[..., Any]
@@ -51,10 +50,9 @@ def math_cases() -> Iterator[Case]:
         inputs = dict.fromkeys(NAMES[type_] for type_ in arguments if type_ in NAMES)
         return Case(f"math/{'_'.join(inputs)}/{name}", function, result(*arguments))
 
-    for name in OF_HALVES.split():
-        yield case(name, unary(name), f16, f16)
+    # Numba has some in f16 too, but needs a GPU to compile those.
     for argument, result in [(f32, f32), (f64, f64), (i64, f64), (u64, f64)]:
-        for name in OF_HALVES.split() + UNARY.split():
+        for name in UNARY.split():
             yield case(name, unary(name), result, argument)
         for name in ("atan2", "hypot"):
             yield case(name, binary(name), result, argument, argument)

@@ -48,6 +48,27 @@ void require(bool condition, const char* problem) {
   if (!condition) throw UsageError(problem);
 }
 
+// The CBOR library recurses without a limit, into containers and into items of unstated length.
+void require_shallow(const Bytes& bytes) {
+  constexpr std::size_t kDeepest = 16;
+  enum Kind { kBytes = 2, kText, kArray, kMap };
+  std::vector<std::uint64_t> items_left{1};
+  for (std::size_t at = 0; !items_left.empty() && at < bytes.size();) {
+    const int kind = bytes[at] >> 5;
+    const int code = bytes[at++] & 31;
+    require(code < 28 && items_left.size() <= kDeepest, "it is nested too deeply");
+    std::uint64_t length = code < 24 ? code : 0;
+    for (int i = code < 24 ? 0 : 1 << (code - 24); i > 0 && at < bytes.size(); --i) {
+      length = length << 8 | bytes[at++];
+    }
+    length = std::min<std::uint64_t>(length, bytes.size());
+    --items_left.back();
+    if (kind == kBytes || kind == kText) at += length;
+    if (kind == kArray || kind == kMap) items_left.push_back(kind == kMap ? 2 * length : length);
+    while (!items_left.empty() && items_left.back() == 0) items_left.pop_back();
+  }
+}
+
 Bytes encode(const Identity& card, json document) {
   document["format"] = kFormat;
   document["card"] = card.name;
@@ -63,6 +84,7 @@ Result decode(const Bytes& frame, const std::string& path, Result (*read)(const 
   try {
     const std::optional<Bytes> bytes = decompress(frame, kMaxDocumentBytes);
     require(bytes.has_value(), "it is damaged, or a part of it is missing");
+    require_shallow(*bytes);
     const json document = json::from_cbor(*bytes);
     require(document.at("format") == kFormat, "it is in the format of a later release");
     Result result = read(document);

@@ -1,6 +1,7 @@
 #include "harness/run/user_code.h"
 
 #include <fmt/format.h>
+#include <strings.h>
 
 #include <filesystem>
 
@@ -41,7 +42,7 @@ std::string widths(const std::vector<PtxParameter>& parameters) {
 
 UserCode::UserCode(const Implementation& implementation)
     : file_{implementation.path}, symbol_(implementation.symbol) {
-  if (!file_.name.ends_with(".ptx")) {
+  if (strcasecmp(std::filesystem::path(file_.name).extension().c_str(), ".ptx") != 0) {
     file_.text = read_text(file_.name, kLargestFileMib);
     return;
   }

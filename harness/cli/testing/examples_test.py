@@ -28,8 +28,8 @@ class Numba(ProgramTest):
         self.gate()
         records = [json.loads(path.read_text()) for path in self.folder.glob("ptx/*.json")]
         checked = {case["id"] for record in records for case in record["cases"] if case["checked"]}
-        self.assertGreater(len(checked), 150)
-        self.assertLessEqual({"math/f16/exp", "math/u64/atan2", "warp/f64/shfl_xor"}, checked)
+        self.assertEqual(len(checked), 172)
+        self.assertLessEqual({"math/f32/exp", "math/u64/atan2", "warp/f64/shfl_xor"}, checked)
 
     def test_planted_faults_fail(self):
         source = self.read("functions.py").replace("cuda.shfl_xor_sync", "cuda.shfl_down_sync")

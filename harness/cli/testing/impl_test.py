@@ -32,8 +32,8 @@ class Ptx(ProgramTest):
         self.ulpgate("eval", SQRT, "5", *TRUNCATED, "--mode", "literal", status=1)
 
     def test_takes_windows_line_ends_and_a_terminator(self):
-        self.write("f.ptx", "\ufeff" + PTX.replace("\n", "\r\n") + "// end\0")
-        self.ulpgate("run", SQRT, "--impl", "f.ptx:sqrtf")
+        self.write("F.PTX", "\ufeff" + PTX.replace("\n", "\r\n") + "// end\0")
+        self.ulpgate("run", SQRT, "--impl", "F.PTX:sqrtf")
 
     def test_the_driver_assembles_it(self):
         def on_cuda(symbol, status):

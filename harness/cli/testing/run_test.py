@@ -174,6 +174,12 @@ class Refusals(ProgramTest):
             with self.subTest(arguments=arguments):
                 self.refused(message, "run", LOG, *arguments)
 
+    def test_a_recording_that_would_overflow_the_stack(self):
+        for opener in ("81", "7f"):
+            repeated_131072_times = bytes.fromhex(f"28b52ffd a0 00000200 030010 {opener}")
+            (self.folder / "recording.zst.1").write_bytes(repeated_131072_times)
+            self.refused("nested too deeply", "calibrate", "fit", "--dir", ".")
+
     def test_a_bad_output_is_refused_before_the_run(self):
         for message, *arguments in [
             ("cannot write 'none/r.json'", "--json", "none/r.json"),
