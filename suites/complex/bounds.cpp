@@ -74,6 +74,7 @@ Tolerance tolerance_of(const Derivation& derivation, const Costs& costs, Point a
   for (double& scalar : at) {
     if (std::isfinite(scalar)) continue;
     if (derivation.finite_only) return kUnmeasured;
+    if (costs.fast && std::isinf(scalar)) return kUnmeasured;
     scalar = 1;
   }
   const Budget budget = derivation.budget(costs, at);
@@ -145,17 +146,19 @@ bool sign_in_doubt(const Costs& costs, double least_factor, double angle) {
 // A real factor with this error, times a cosine and a sine.
 Budget wave(const Costs& costs, double error, double factor, double angle) {
   if (sign_in_doubt(costs, factor, angle)) return kOpen;
+  // An absolute error in a sine cannot tell which parts overflow.
+  if (costs.fast && std::abs(factor) > costs.largest) return kOpen;
   const double absolute = costs.sincos_absolute(angle);
   return {error + costs.sincos + 1, absolute == 0 ? 0 : absolute * std::abs(factor)};
 }
 
 Budget exponential(const Costs& costs, double x, double y) {
-  return wave(costs, costs.exp(x), costs.fast ? std::exp(std::min(x, 90.0)) : 0, y);
+  return wave(costs, costs.exp(x), costs.fast ? std::exp(x) : 0, y);
 }
 
 Budget sine(const Costs& costs, double x, double y) {
   if (sign_in_doubt(costs, x, y)) return kOpen;
-  return wave(costs, costs.hyperbolic, costs.fast ? std::cosh(std::min(std::abs(x), 90.0)) : 0, y);
+  return wave(costs, costs.hyperbolic, costs.fast ? std::cosh(x) : 0, y);
 }
 
 // Near a pole the denominator, which is 2 (sinh^2 x + cos^2 y), cancels.

@@ -2,6 +2,7 @@
 #include "reference/complex/complex.h"
 
 #include <algorithm>
+#include <cfloat>
 #include <climits>
 #include <cmath>
 
@@ -34,14 +35,16 @@ Latitude periodic_in(const Point& at) {
   return std::isinf(at[kAngle]) ? Latitude::sign_of_zero_or_infinity : annex_g(at);
 }
 
+bool may_be_zero(double x) { return std::abs(x) < FLT_MIN; }  // Once flushed.
+
 // At a zero with an infinite or NaN angle, C11 has NaN in both parts and C17 only in one.
 template <std::size_t kAngle>
 Latitude tangent_in(const Point& at) {
-  const bool revised = at[1 - kAngle] == 0 && !std::isfinite(at[kAngle]);
+  const bool revised = may_be_zero(at[1 - kAngle]) && !std::isfinite(at[kAngle]);
   return revised ? Latitude::any_result : periodic_in<kAngle>(at);
 }
 Latitude of_acosh(const Point& at) {
-  return at[0] == 0 && std::isnan(at[1]) ? Latitude::any_result : annex_g(at);
+  return may_be_zero(at[0]) && std::isnan(at[1]) ? Latitude::any_result : annex_g(at);
 }
 
 struct Declared {
