@@ -32,9 +32,20 @@ struct Subject {
   }
 };
 
+bool has_references_of_its_own(const Case& opencl) {
+  if (!opencl.id.starts_with("math/")) return false;
+  if (opencl.signature.arguments[0].format == &kF16) return opencl.id.ends_with("/nextafter");
+  return !std::ranges::binary_search(catalog(), opencl.id, {}, &Case::id) ||
+         opencl.id.ends_with("/remquo") || opencl.id.ends_with("/degrees");
+}
+
 std::vector<Subject> subjects(const std::string& selector = "*") {
   std::vector<Subject> all;
-  for (const Case* each : select(catalog(), std::vector{selector})) {
+  std::vector<const Case*> cases = select(catalog(), std::vector{selector});
+  for (const Case& each : opencl_catalog()) {
+    if (matches(selector, each) && has_references_of_its_own(each)) cases.push_back(&each);
+  }
+  for (const Case* each : cases) {
     for (std::size_t i = 0; i < each->references.size() && each->inputs.only.empty(); ++i) {
       // The parts of a complex value come from one evaluation.
       if (each->references[i].bits || (each->normwise && i > 0)) continue;

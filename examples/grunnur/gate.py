@@ -15,13 +15,13 @@ from grunnur._modules import render_with_modules
 
 EXPECTATIONS = Path(__file__).with_name("expectations.toml")
 
+# A complex power with an int exponent n is left out: it loops |n| times, and n goes up to 2^31.
 CASES: dict[str, Module] = {
     "math/f32/pow": functions.pow("float32"),
     "math/f64/pow": functions.pow("float64"),
     "math/f32_i32/pown": functions.pow("float32", "int32"),
     "regression/f32/pow_zero_zero": functions.pow("float32"),
     "complex/c64_f32/reikna_pow": functions.pow("complex64", "float32"),
-    "complex/c64_i32/reikna_pow": functions.pow("complex64", "int32"),
     "complex/f32/reikna_polar": functions.polar("float32"),
     "complex/f64/reikna_polar": functions.polar("float64"),
 }

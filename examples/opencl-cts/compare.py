@@ -35,10 +35,8 @@ def timed(command: list[str]) -> tuple[str, float]:
 
 
 def sweep_with_cts(program: str, function: str, *, whole: bool) -> Sweep:
-    # -d, -g and -r turn off f64, f16 and relaxed math.
-    output, seconds = timed(
-        [program, "-16", "-d", "-g", "-r", *([] if whole else ["-w"]), function]
-    )
+    # -d and -r turn off f64 and relaxed math. On a device with f16, the CTS also sweeps that.
+    output, seconds = timed([program, "-16", "-d", "-r", *([] if whole else ["-w"]), function])
     device = re.search(r"\tDevice Name: (.*)", output)
     error = re.search(r" fp32 .*pass(?:ed)?\s+([\d.]+) @ (\S+)", output)
     if not device or not error:

@@ -191,7 +191,7 @@ Assessment Referee::assess(const Values& inputs, const Values& got) const {
   };
   const Assessment& better = badness(first) < badness(second) ? first : second;
   if (!better.failed || !flushing_.any_way) return better;
-  return conforming_reading(inputs, 0, point, got).value_or(better);
+  return conforming_reading(inputs, 0, got).value_or(better);
 }
 
 bool Referee::may_read_as_zero(std::size_t argument, Bits value) const {
@@ -203,15 +203,15 @@ bool Referee::may_read_as_zero(std::size_t argument, Bits value) const {
 
 // NOLINTNEXTLINE(misc-no-recursion): once for each argument.
 std::optional<Assessment> Referee::conforming_reading(Values inputs, std::size_t from,
-                                                      const Point& point, const Values& got) const {
+                                                      const Values& got) const {
   if (from == arguments_.size()) {
-    const Assessment assessment = assess_as(inputs, point, got);
+    const Assessment assessment = assess_as(inputs, to_point(arguments_, inputs), got);
     return assessment.failed ? std::nullopt : std::optional(assessment);
   }
   const bool has_choice = may_read_as_zero(from, inputs[from]);
   for (const Bits reading : {inputs[from], Bits{0}, arguments_[from]->sign_bit()}) {
     inputs[from] = reading;
-    if (const auto found = conforming_reading(inputs, from + 1, point, got)) return found;
+    if (const auto found = conforming_reading(inputs, from + 1, got)) return found;
     if (!has_choice) break;
   }
   return std::nullopt;

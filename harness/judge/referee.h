@@ -76,7 +76,7 @@ class Referee {
   struct Finding;
 
   bool may_read_as_zero(std::size_t argument, Bits value) const;
-  std::optional<Assessment> conforming_reading(Values inputs, std::size_t from, const Point& point,
+  std::optional<Assessment> conforming_reading(Values inputs, std::size_t from,
                                                const Values& got) const;
   Measurement measured(std::size_t result, Bits got, const Real& exact,
                        int norm_unit = kNoOtherParts) const;

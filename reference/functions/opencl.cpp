@@ -60,8 +60,19 @@ int precise_powr(mpfr_ptr out, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t rounding
   return mpfr_nan_p(y) ? set_exactly(out, NAN) : mpfr_powr(out, x, y, rounding);
 }
 
+// MPFR 4.2.0 takes a negative root that is close to 1 for exact, so it gets only those that are.
 int precise_rootn(mpfr_ptr out, const MpArguments& in) {
-  return mpfr_rootn_si(out, in[0], mpfr_get_si(in[1], MPFR_RNDN), MPFR_RNDZ);
+  const mpfr_srcptr x = in[0];
+  const long n = mpfr_get_si(in[1], MPFR_RNDN);
+  if (n >= 0 || !mpfr_regular_p(x) || (sign_of(x) < 0 && n % 2 == 0) ||
+      (mpfr_min_prec(x) == 1 && (mpfr_get_exp(x) - 1) % n == 0)) {
+    return mpfr_rootn_si(out, x, n, MPFR_RNDZ);
+  }
+  Mp size(64);
+  mpfr_abs(size, x, MPFR_RNDZ);
+  return refine(out, [&](int precision) {
+    return exp(Ball::of(mpfr_log, size, precision) / n) * sign_of(x);
+  });
 }
 
 int precise_quotient(mpfr_ptr out, const MpArguments& in) {
@@ -142,6 +153,17 @@ Function fract(const Format& format) {
                   low[i] = value.low;
                 }
               }};
+}
+
+Function nextafter(const Format& format) {
+  Function function = ref::nextafter(format);
+  if (function.exact) return function;
+  function.exact = of_doubles([&format](double x, double y) {
+                     if (x == y || std::isunordered(x, y)) return x == y ? y : x + y;
+                     const Bits start = from_double(format, x == 0 ? std::copysign(0.0, y) : x);
+                     return to_double(format, neighbour(format, start, x < y ? 1 : -1));
+                   }).exact;
+  return function;
 }
 
 Function maxmag() {

@@ -19,6 +19,7 @@ Function radians();
 Function copy();
 Function nan();
 Function fract(const Format& format);
+Function nextafter(const Format& format);  // With a fast path for f16 too.
 Function maxmag();
 Function minmag();
 // These two are open for infinities and NaN.

@@ -23,6 +23,13 @@ bool are_doubles(std::span<const Format* const> formats, const Run& segment) {
   return true;
 }
 
+bool are_f32_nans(const std::byte* results, std::size_t count) {
+  const auto* const bits = reinterpret_cast<const std::int32_t*>(results);
+  std::int32_t negative_if_all = -1;
+  for (std::size_t i = 0; i < count; ++i) negative_if_all &= 0x7f800000 - (bits[i] & 0x7fffffff);
+  return negative_if_all < 0;
+}
+
 }  // namespace
 
 Real sum_of(double high, double low, int scale) {
@@ -197,7 +204,10 @@ std::optional<Glance> Screen::glance(const Tolerance& tolerance, GlancedSteps* e
   }
   const std::size_t bytes = rules_.format->bytes();
   if (is_flat()) {
-    if (std::memcmp(got_, got_ + bytes, (count_ - 1) * bytes) != 0) return std::nullopt;
+    // Some libraries make each NaN from its argument's bits.
+    const bool alike = std::memcmp(got_, got_ + bytes, (count_ - 1) * bytes) == 0 ||
+                       (rules_.format == &kF32 && are_f32_nans(got_, count_));
+    if (!alike) return std::nullopt;
     const Measurement all = measure(rules_, element(got_, bytes, 0), piece().value);
     if (all.steps > (each != nullptr ? 0 : 2) || !conforms(all, tolerance)) return std::nullopt;
     return Glance{all.steps == 1 ? count_ : 0, all.steps == 2 ? count_ : 0, all.ulp};

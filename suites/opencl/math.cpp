@@ -250,7 +250,7 @@ void add_exact_operations(Declarer& add) {
   add({.name = "frexp", .second_reference = own::frexp_exponent});
   add({.name = "ilogb", .reading = "ulpgate_exponent"});
   add({.name = "ldexp", .like = "i32/ldexp"});
-  add({.name = "nextafter", .reference = ref::nextafter});
+  add({.name = "nextafter", .reference = own::nextafter});
   add.step_over_subnormals("nextafter");
   add({.name = "max", .reference = own::max});
   add({.name = "min", .reference = own::min});

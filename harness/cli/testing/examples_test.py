@@ -42,10 +42,10 @@ class Grunnur(ProgramTest):
     def test_its_functions_conform_or_are_known_not_to_and_a_planted_fault_fails(self):
         shutil.copytree(EXAMPLES / "grunnur", self.folder, dirs_exist_ok=True)
         command = [os.environ["ULPGATE_GRUNNUR_PYTHON"], "-B", "gate.py"]
-        self.assertIn("0 of 8 cases did not conform", self.call(command).stdout)
+        self.assertIn("0 of 7 cases did not conform", self.call(command).stdout)
         plant = 'source.replace("y *= rho", "y *= -rho"))'
         self.write("gate.py", self.read("gate.py").replace("+ source)", "+ " + plant))
-        self.assertIn("3 of 8 cases did not conform", self.call(command, status=1).stdout)
+        self.assertIn("3 of 7 cases did not conform", self.call(command, status=1).stdout)
 
 
 class Clang(ProgramTest):

@@ -182,9 +182,11 @@ class Capabilities(OpenclTest):
     def test_only_a_device_without_subnormals_may_flush(self):
         flushing = redefine(fabs="(isnormal(x) || !isfinite(x) ? copysign(x, 1.0f) : 0.0f)")
         flushing += redefine(cbrt="(isnormal(x) ? rootn(x, 3) : (x) == 0 || !isfinite(x) ? x : 0)")
-        cases = ["math/f32/cbrt", "math/f32/fabs"]
-        self.assertEqual(self.verdicts(*cases, prelude=flushing, status=1), ["fail"] * 2)
-        self.assertEqual(self.verdicts(*cases, prelude=flushing, flushes="1"), ["pass"] * 2)
+        flushing += redefine(fmin="-fmax(-FLUSHED(x), -FLUSHED(y))")
+        flushing += "#define FLUSHED(x) (isnormal(x) || !isfinite(x) || (x) == 0 ? (x) : 0.0f)"
+        cases = ["math/f32/cbrt", "math/f32/fabs", "math/f32/fmin"]
+        self.assertEqual(self.verdicts(*cases, prelude=flushing, status=1), ["fail"] * 3)
+        self.assertEqual(self.verdicts(*cases, prelude=flushing, flushes="1"), ["pass"] * 3)
 
     def test_what_the_device_lacks_is_skipped(self):
         cases = ["math/f16/sqrt", "math/f64/sqrt", "rounded/f32/sqrt_rn", "warp/i32/any"]
