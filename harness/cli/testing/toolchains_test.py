@@ -50,11 +50,11 @@ class Toolchains(ProgramTest):
     def test_the_diff_of_two_releases_names_what_changed(self):
         for version in ("13.0.88", "13.4.92"):
             self.ulpgate("run", "erff", "expm1f", "logf", *self.wheels(version), "--json", version)
-        cases = self.json("diff", "13.0.88", "13.4.92", status=1)["cases"]
+        cases = self.json("diff", "13.0.88", "13.4.92")["cases"]
         changes = {case["id"]: case["change"] for case in cases}
         self.assertEqual(changes[LOG], "same")
         for name in ("erf", "expm1"):
-            self.assertIn(changes[f"math/f32/{name}"], ("changed", "improved", "regressed"))
+            self.assertEqual(changes[f"math/f32/{name}"], "improved")
 
     def test_the_whole_catalog_conforms_on_old_and_new_architectures(self):
         for version, architecture in [
