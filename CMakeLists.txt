@@ -25,7 +25,7 @@ ulpgate_folder(suites USES ulpgate_reference)
 ulpgate_folder(reports USES ulpgate_reference nlohmann_json::nlohmann_json
                             tomlplusplus::tomlplusplus pugixml::pugixml)
 ulpgate_folder(harness USES ulpgate_suites ulpgate_reports TBB::tbb PkgConfig::xxhash CLI11::CLI11
-                            PkgConfig::zstd ${CMAKE_DL_LIBS})
+                            PkgConfig::zstd benchmark::benchmark ${CMAKE_DL_LIBS})
 
 include(cmake/Programs.cmake)
 include(cmake/Devices.cmake)

@@ -4,7 +4,7 @@ list(FILTER fuzzed EXCLUDE REGEX "_(test|bench)\\.cpp$")
 foreach(name IN ITEMS bound depth mode mp number_text real version)
   list(APPEND fuzzed reference/${name}.cpp)
 endforeach()
-foreach(name IN ITEMS csv diff expectation files json junit markdown merge record report summary
+foreach(name IN ITEMS csv diff expectation files json junit markdown merge record report speed_report summary
                       terminal triage)
   list(APPEND fuzzed reports/${name}.cpp)
 endforeach()

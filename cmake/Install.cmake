@@ -44,5 +44,5 @@ set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "It loads NVRTC 12.0 or later, which is ins
 set(CPACK_DEBIAN_DEV_DESCRIPTION "Headers and libraries for adding cases to its catalog.")
 string(JOIN ", " CPACK_DEBIAN_DEV_PACKAGE_DEPENDS "ulpgate (= ${PROJECT_VERSION})" pkgconf
        libmpfr-dev libmpc-dev libhwy-dev libxxhash-dev libzstd-dev libcli11-dev libfmt-dev
-       nlohmann-json3-dev libtbb-dev libtomlplusplus-dev libpugixml-dev)
+       nlohmann-json3-dev libtbb-dev libtomlplusplus-dev libpugixml-dev libbenchmark-dev)
 include(CPack)

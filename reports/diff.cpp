@@ -7,6 +7,8 @@
 #include <cmath>
 #include <map>
 
+#include "reports/speed_report.h"
+
 namespace ulpgate {
 namespace {
 
@@ -144,6 +146,17 @@ Finding classify(const CaseRecord* before, const CaseRecord* after) {
   return {ran(*after) ? Change::improved : Change::changed, reason};
 }
 
+// A loss in either accuracy or speed is a regression.
+void add_speed(const SpeedChange& speed, Finding& finding) {
+  if (speed.notes.empty()) return;
+  const Change change = speed.worse        ? Change::regressed
+                        : speed.incomplete ? Change::removed
+                        : speed.better     ? Change::improved
+                                           : Change::changed;
+  finding.change = std::max(finding.change, change);
+  finding.reason += (finding.reason.empty() ? "" : ", ") + joined(speed.notes);
+}
+
 Status status_under(const DiffPolicy& policy, const Difference& difference) {
   const auto fails_if = [](bool failing) { return failing ? Status::fails : Status::conforms; };
   const CaseRecord* before = difference.before;
@@ -154,7 +167,10 @@ Status status_under(const DiffPolicy& policy, const Difference& difference) {
     case Change::added:
       return fails_if(after->verdict == Verdict::fail || after->verdict == Verdict::error);
     case Change::removed:
-      return fails_if(!policy.allow_removed && ran(*before));
+      // It may be only a speed that is missing.
+      return fails_if(ran(*before) &&
+                      (!policy.allow_removed || (policy.bit_for_bit && after != nullptr &&
+                                                 before->digest != after->digest)));
     case Change::improved:
     case Change::changed:
       return fails_if(policy.bit_for_bit && ran(*before) && before->digest != after->digest);
@@ -235,8 +251,15 @@ Diff compare(const RunRecord& before, const RunRecord& after, const DiffPolicy& 
   for (const CaseRecord& record : after.cases)
     pairs[{record.id, record.mode, record.width}].after = &record;
   for (auto& [key, difference] : pairs) {
-    const Finding finding = diff.obstacle.empty() ? classify(difference.before, difference.after)
-                                                  : Finding{Change::incomparable, diff.obstacle};
+    Finding finding = diff.obstacle.empty() ? classify(difference.before, difference.after)
+                                            : Finding{Change::incomparable, diff.obstacle};
+    const CaseRecord* was = difference.before;
+    const CaseRecord* is = difference.after;
+    if (diff.obstacle.empty() && was != nullptr && is != nullptr && was->speed && is->speed) {
+      const bool with_times = times_compare(before.environment, after.environment);
+      add_speed(compare_speeds(*was->speed, *is->speed, with_times, policy.speed_tolerance),
+                finding);
+    }
     std::tie(difference.id, difference.mode, difference.width) = key;
     difference.change = finding.change;
     difference.reason = finding.reason;

@@ -22,8 +22,9 @@ enum class Change : std::uint8_t {
 std::string_view name_of(Change change);
 
 struct DiffPolicy {
-  bool bit_for_bit = false;    // Any other result fails, even a better one.
-  bool allow_removed = false;  // The new record may cover only part of the old one.
+  bool bit_for_bit = false;       // Any other result fails, even a better one.
+  bool allow_removed = false;     // The new record may cover only part of the old one.
+  double speed_tolerance = 0.05;  // The share by which a call may get dearer, noise aside.
 };
 
 struct Difference {

@@ -12,6 +12,7 @@
 #include "reference/errors.h"
 #include "reference/number_text.h"
 #include "reports/files.h"
+#include "reports/speed_report.h"
 
 namespace ulpgate {
 namespace {
@@ -67,6 +68,32 @@ void keys(ErrorBin& bin, auto key) {
   key("digest", Digest{bin.digest}, kRequired);
 }
 
+void keys(Timing& timing, auto key) {
+  key("ns", timing.ns, kRequired);
+  key("hidden_by_loop", timing.hidden_by_loop);
+  key("loop_ns", timing.loop_ns, kRequired);
+  key("noise", timing.noise, kRequired);
+  key("laps", timing.laps);
+}
+
+void keys(SpeedRow& row, auto key) {
+  key("inputs", row.inputs, kRequired);
+  key("instructions", row.instructions);
+  key("throughput", row.throughput);
+  key("latency", row.latency);
+}
+
+void keys(Resources& resources, auto key) {
+  key("registers", resources.registers, kRequired);
+  key("spill_bytes", resources.spill_bytes, kRequired);
+  key("stack_bytes", resources.stack_bytes, kRequired);
+}
+
+void keys(Speed& speed, auto key) {
+  key("resources", speed.resources);
+  key("rows", speed.rows, kRequired);
+}
+
 void keys(CaseRecord& record, auto key) {
   key("id", record.id, kRequired);
   key("mode", record.mode, kRequired);
@@ -92,6 +119,7 @@ void keys(CaseRecord& record, auto key) {
   key("seconds", record.seconds);
   key("worst", record.worst);
   key("allowances", record.allowances);
+  key("speed", record.speed);
   key("profile", record.profile);
 }
 
@@ -394,6 +422,8 @@ std::string to_page_json(std::span<const NamedReport> reports) {
     run["counts"] = report.counts();
     run["device"] = describe_device(environment);
     run["settings"] = describe_settings(environment);
+    run["on_executor"] = environment.device == "cpu";
+    run["times"] = meaning_of_times(environment);
     run["cases"] = std::move(cases);
   }
   return one_line(runs);

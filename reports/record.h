@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "reports/speed.h"
+
 namespace ulpgate {
 
 enum class Verdict : std::uint8_t { pass, fail, xfail, xpass, inconclusive, skip, error };
@@ -89,6 +91,7 @@ struct CaseRecord {
   std::optional<Witness> worst;
   std::vector<ErrorBin> profile;  // Only the bins that hold a result.
   std::vector<Allowance> allowances;
+  std::optional<Speed> speed;  // From `bench`.
 };
 
 // The reason for the `skip` of a case that has no input in a shard.

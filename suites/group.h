@@ -47,6 +47,9 @@ struct Group {
   Signature call;  // The callable's own. A pointer or a reference is a type without a format.
   std::vector<Column> columns;
   std::string parameter;  // The type of a value that the kernel takes by value, if any.
+  // For `bench`, the call as a whole warp makes it: an expression for each argument, or nothing for
+  // one that varies. A case without it is not timed.
+  std::optional<std::vector<std::string>> converged;
   std::size_t quick_blocks = 0;
   std::function<void(Bits key, ThreadBlock& block)> deal;  // The block starts out empty.
   // Where `want` depends on how the device divides a block: sets it, given each thread's results.

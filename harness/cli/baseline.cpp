@@ -7,6 +7,7 @@
 #include <set>
 
 #include "harness/cli/input_file.h"
+#include "reports/json.h"
 
 namespace ulpgate {
 namespace {
@@ -20,8 +21,6 @@ bool needs_replay(const Difference& difference) {
          before->argument_formats == after->argument_formats &&
          !(difference.change == Change::regressed && difference.witness_after);
 }
-
-}  // namespace
 
 void adopt_settings(Request& request, const RunRecord& baseline) {
   const Environment& environment = baseline.environment;
@@ -37,6 +36,19 @@ void adopt_settings(Request& request, const RunRecord& baseline) {
   if (!request.modes.empty()) return;
   const Option modes = mode_option(request.modes);
   for (const CaseRecord& record : baseline.cases) modes.take(record.mode);
+}
+
+}  // namespace
+
+std::optional<RunRecord> read_baseline(const std::string& path, const DiffPolicy& policy,
+                                       Request& request) {
+  if (path.empty()) {
+    if (!policy.bit_for_bit && !policy.allow_removed) return std::nullopt;
+    throw UsageError("--bit-for-bit and --allow-removed need --baseline");
+  }
+  RunRecord baseline = read_record(path);
+  adopt_settings(request, baseline);
+  return baseline;
 }
 
 void check_comparable(Device& device, const Request& request, const RunRecord& baseline,

@@ -9,7 +9,9 @@
 namespace ulpgate {
 
 // Takes the depth, seed and modes that the user left open from the baseline.
-void adopt_settings(Request& request, const RunRecord& baseline);
+// There is none if the path is empty. Throws UsageError.
+std::optional<RunRecord> read_baseline(const std::string& path, const DiffPolicy& policy,
+                                       Request& request);
 
 // Throws UsageError if a prepared request, run on this device, could not be compared with it.
 void check_comparable(Device& device, const Request& request, const RunRecord& baseline,

@@ -9,6 +9,7 @@ Command list_command();
 Command run_command();
 Command eval_command();
 Command search_command();
+Command bench_command();
 Command devices_command();
 Command diff_command();
 Command merge_command();

@@ -45,6 +45,7 @@ Command diff_command() {
   command.add({"OLD", "", "The earlier record", into(settings->before), Option::Count::one});
   command.add({"NEW", "", "The later record", into(settings->after), Option::Count::one});
   add_policy_options(command, settings->policy);
+  command.add(tolerance_option(settings->policy));
   command.add(json_option(settings->outputs));
   command.run = [settings] { return diff(*settings); };
   return command;

@@ -13,7 +13,8 @@
 namespace ulpgate {
 
 std::vector<std::string> Outputs::paths() const {
-  std::vector<std::string> named{json, junit, markdown, csv, html, finds};
+  std::vector<std::string> named{
+      json, junit, markdown, csv, html, own_file, std::string(stdout_taken ? kStandardOutput : "")};
   std::erase(named, "");
   return named;
 }

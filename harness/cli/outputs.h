@@ -18,7 +18,8 @@ struct Outputs {
   std::string markdown;
   std::string csv;
   std::string html;
-  std::string finds;  // Checked with the others, but written by its command.
+  std::string own_file;       // Checked with the others, but written by its command.
+  bool stdout_taken = false;  // By a report of the command's own.
 
   // Call it before any long work. Throws UsageError for a path that cannot be written, that is
   // named twice, or that is one of the command's inputs.
@@ -29,10 +30,10 @@ struct Outputs {
   // Text for people goes to standard output, unless a report does; then it goes to standard error.
   void print(const std::string& text) const;
   TerminalStyle style() const;
+  std::FILE* console() const;
 
  private:
   std::vector<std::string> paths() const;
-  std::FILE* console() const;
 };
 
 Option json_option(Outputs& outputs);

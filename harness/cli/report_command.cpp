@@ -54,6 +54,7 @@ Command report_command() {
                into(settings->files), Option::Count::at_least_one});
   command.add({"--baseline", "FILE", "Compare each with this record", into(settings->baseline)});
   add_policy_options(command, settings->policy);
+  command.add(tolerance_option(settings->policy));
   add_output_options(command, settings->outputs);
   command.run = [settings] { return report(*settings); };
   return command;

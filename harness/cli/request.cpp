@@ -171,6 +171,13 @@ void add_policy_options(Command& command, DiffPolicy& policy) {
                into(policy.allow_removed)});
 }
 
+Option tolerance_option(DiffPolicy& policy) {
+  return {"--tolerance", "PERCENT", "How much dearer a call may get, noise aside; 5 by default",
+          [&policy](const std::string& text) {
+            policy.speed_tolerance = text == "0" ? 0 : parse_positive(text) / 100;
+          }};
+}
+
 std::vector<std::string> files_read(const Request& request) {
   std::vector<std::string> paths = request.expectation_files;
   paths.insert(paths.end(), {request.inputs_file, request.device.sfu});

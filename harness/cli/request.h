@@ -43,6 +43,7 @@ void add_sampling_options(Command& command, Request& request);
 // Those, and the rest of what decides which inputs are tried.
 void add_input_options(Command& command, Request& request);
 void add_policy_options(Command& command, DiffPolicy& policy);
+Option tolerance_option(DiffPolicy& policy);
 
 // The files that a request reads, which no output may replace.
 std::vector<std::string> files_read(const Request& request);

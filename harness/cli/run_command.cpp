@@ -12,7 +12,6 @@
 #include "harness/cli/progress.h"
 #include "harness/run/checkpoint.h"
 #include "harness/run/variants.h"
-#include "reports/json.h"
 #include "suites/catalog.h"
 
 namespace ulpgate {
@@ -86,12 +85,7 @@ Status run(Settings& settings) {
   std::vector<std::string> inputs = files_read(request);
   inputs.push_back(settings.baseline);
   settings.outputs.check(inputs);
-  std::optional<RunRecord> baseline;
-  if (!settings.baseline.empty()) {
-    adopt_settings(request, baseline.emplace(read_record(settings.baseline)));
-  } else if (settings.policy.bit_for_bit || settings.policy.allow_removed) {
-    throw UsageError("--bit-for-bit and --allow-removed need --baseline");
-  }
+  const auto baseline = read_baseline(settings.baseline, settings.policy, request);
   prepare(request, cases);
   const std::unique_ptr<Device> device = open_device(request.device);
   if (baseline) check_comparable(*device, request, *baseline, settings.baseline);

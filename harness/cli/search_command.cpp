@@ -81,7 +81,7 @@ Status search(Settings& settings) {
   const std::vector<const Case*> cases = select(language_of(request.device), settings.selectors);
   const SearchBudget budget = budget_of(settings);
   outputs.check(files_read(request));
-  if (!outputs.finds.empty()) check_one_signature(cases);
+  if (!outputs.own_file.empty()) check_one_signature(cases);
   prepare(request, cases);
   const std::unique_ptr<Device> device = open_device(request.device);
   Environment environment = environment_of(*device, request);
@@ -107,7 +107,7 @@ Status search(Settings& settings) {
   RunRecord record = search_cases(*device, cases, request.run, budget, {advanced, finished});
   record.environment = environment;
   const Status status = conclude(outputs, {record});
-  if (!outputs.finds.empty()) write_text(outputs.finds, saved);
+  if (!outputs.own_file.empty()) write_text(outputs.own_file, saved);
   return status;
 }
 
@@ -126,7 +126,7 @@ Command search_command() {
                      parse_count(text, std::numeric_limits<std::int64_t>::max());
                }});
   command.add({"--save", "FILE", "Write the finds as inputs that --inputs reads",
-               into(settings->outputs.finds)});
+               into(settings->outputs.own_file)});
   add_sampling_options(command, settings->request);
   add_kernel_options(command, settings->request);
   add_output_options(command, settings->outputs);

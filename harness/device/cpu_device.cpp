@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cstring>
+#include <ctime>
 #include <fstream>
 #include <utility>
 
@@ -71,6 +72,8 @@ class CpuQueue : public Queue {
     return {columns_.begin() + static_cast<std::ptrdiff_t>(inputs), columns_.end()};
   }
 
+  Cost cost() const override { return cost_; }
+
  private:
   struct alignas(64) Line {
     std::byte bytes[64];
@@ -108,16 +111,22 @@ class CpuQueue : public Queue {
                                  parameters_.size()));
     }
     if (count == 0) return;
+    std::uint64_t instructions = 0;
+    const std::clock_t start = launch.timed ? std::clock() : 0;
     kernel_->entry->run({.grid = {blocks_for(count, launch.block), 1, 1},
                          .block = launch.block,
                          .parameters = parameters_,
                          .buffers = columns_,
                          .sfu = kernel_->profile.get(),
-                         .nudge_sfu = launch.nudge_sfu});
+                         .nudge_sfu = launch.nudge_sfu,
+                         .instruction_count = launch.timed ? &instructions : nullptr});
+    if (!launch.timed) return;
+    cost_ = {static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC, instructions};
   }
 
   const CpuKernel* kernel_ = nullptr;
   const Launch* launch_ = nullptr;
+  Cost cost_;
   // These keep their capacity from one launch to the next.
   std::vector<Line> storage_;
   std::vector<std::size_t> sizes_;

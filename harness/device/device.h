@@ -77,6 +77,13 @@ struct Launch {
   bool nudge_sfu = false;
   BlockShape block{kBlockThreads, 1, 1};
   std::vector<std::byte> parameter;  // The bytes of a value that the kernel takes by value.
+  bool timed = false;
+};
+
+// Of a launch's kernel alone, without its copies.
+struct Cost {
+  double seconds = 0;
+  std::optional<std::uint64_t> instructions;  // Of PTX, over all threads, where they are counted.
 };
 
 using ResultColumns = std::vector<std::span<const std::byte>>;
@@ -105,6 +112,8 @@ class Queue {
   virtual void start(const Kernel& kernel, const Launch& launch) = 0;
   // Waits. The columns are aligned to 64 bytes, and valid until the next start().
   virtual ResultColumns finish() = 0;
+  // Of the timed launch that has just finished.
+  virtual Cost cost() const { throw RunError("the device has no clock"); }
 };
 
 struct DeviceInfo {

@@ -30,6 +30,7 @@ class TeamQueue : public Queue {
     queue_->start(*dynamic_cast<const TeamKernel&>(kernel).by_member[member_], launch);
   }
   ResultColumns finish() override { return queue_->finish(); }
+  Cost cost() const override { return queue_->cost(); }
 
  private:
   std::size_t member_;

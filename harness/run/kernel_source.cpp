@@ -15,12 +15,6 @@ namespace {
 // Each one is a call of its own for the compiler to inline and fold.
 constexpr std::size_t kDefaultLiterals = 144;
 
-std::string_view storage_type(const Format& format) {
-  constexpr std::array<std::string_view, 4> kNames{"unsigned char", "unsigned short", "unsigned",
-                                                   "unsigned long long"};
-  return kNames[std::countr_zero(format.bytes())];
-}
-
 class KernelWriter {
  public:
   KernelWriter(const Case& subject, std::string callable)
@@ -151,6 +145,12 @@ bool takes_literals(const Case& subject, Mode mode) {
   return mode == Mode::literal || subject.inputs.always_literal;
 }
 
+std::string_view storage_type(const Format& format) {
+  constexpr std::array<std::string_view, 4> kNames{"unsigned char", "unsigned short", "unsigned",
+                                                   "unsigned long long"};
+  return kNames[std::countr_zero(format.bytes())];
+}
+
 std::string kernel_name(const Case& subject) {
   std::string name = "ulpgate_";
   for (const char letter : subject.id) {
@@ -161,7 +161,8 @@ std::string kernel_name(const Case& subject) {
 }
 
 Source kernel_source(std::span<const Case* const> cases, Mode mode,
-                     const std::optional<UserCode>& user, const Literals& literals) {
+                     const std::optional<UserCode>& user, const Literals& literals,
+                     const KernelText& other) {
   Source source{.main = {.name = "ulpgate_kernels.cu"}, .mode = mode};
   source.headers.push_back({"ulpgate_kernel.cuh", std::string(harness_files().at("kernel.cuh"))});
   for (const auto& [name, text] : suites_files()) {
@@ -180,8 +181,10 @@ Source kernel_source(std::span<const Case* const> cases, Mode mode,
   if (mode == Mode::literal) text += "#define ULPGATE_LITERALS\n";
   for (const std::string& header : includes) text += fmt::format("#include \"{}\"\n", header);
   for (const Case* subject : cases) {
-    KernelWriter writer(*subject, user ? user->callable(*subject) : subject->cuda.value().callable);
-    text += subject->group                   ? writer.driving(*subject->group)
+    const std::string callable = user ? user->callable(*subject) : subject->cuda.value().callable;
+    KernelWriter writer(*subject, callable);
+    text += other                            ? other(*subject, callable)
+            : subject->group                 ? writer.driving(*subject->group)
             : takes_literals(*subject, mode) ? writer.with_literals(literals(*subject))
                                              : writer.loading();
   }

@@ -18,11 +18,15 @@ using Literals = std::function<std::vector<Values>(const Case&)>;
 std::vector<Values> default_literals(const Case& subject);
 bool takes_literals(const Case& subject, Mode mode);
 
+// Writes another kernel than the usual one, under the same name.
+using KernelText = std::function<std::string(const Case&, const std::string& callable)>;
+
 std::string kernel_name(const Case& subject);
+std::string_view storage_type(const Format& format);  // The unsigned type of its size.
 
 // One kernel for each case, as device.h describes them. Every case has a CUDA binding.
 Source kernel_source(std::span<const Case* const> cases, Mode mode,
                      const std::optional<UserCode>& user = std::nullopt,
-                     const Literals& literals = default_literals);
+                     const Literals& literals = default_literals, const KernelText& other = {});
 
 }  // namespace ulpgate

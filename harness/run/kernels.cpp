@@ -47,12 +47,13 @@ struct Builder {
   Mode mode;
   std::optional<UserCode> user;
   const Literals& literals;
+  const KernelText& other;
   std::vector<BuiltKernel> built;
 
   std::unique_ptr<Module> compile(std::span<const Case* const> subjects,
                                   const std::optional<UserCode>& code) const {
     const auto write = device.info().language == Language::cuda ? kernel_source : opencl_source;
-    return device.build(write(subjects, mode, code, literals));
+    return device.build(write(subjects, mode, code, literals, other));
   }
 
   // Otherwise the toolchain's own function could pass in place of the user's.
@@ -109,10 +110,14 @@ struct Builder {
 std::vector<BuiltKernel> build_kernels(Device& device, std::span<const Case* const> cases,
                                        Mode mode,
                                        const std::optional<Implementation>& implementation,
-                                       const Literals& literals) {
-  Builder builder{device,   cases,
-                  mode,     std::optional<UserCode>(implementation),
-                  literals, std::vector<BuiltKernel>(cases.size())};
+                                       const Literals& literals, const KernelText& other) {
+  Builder builder{device,
+                  cases,
+                  mode,
+                  std::optional<UserCode>(implementation),
+                  literals,
+                  other,
+                  std::vector<BuiltKernel>(cases.size())};
   using Names = std::vector<std::string>;
   std::map<std::tuple<Names, Names, unsigned>, std::vector<std::size_t>> alike;
   for (std::size_t i = 0; i < cases.size(); ++i) {

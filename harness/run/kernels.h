@@ -24,6 +24,7 @@ struct BuiltKernel {
 std::vector<BuiltKernel> build_kernels(Device& device, std::span<const Case* const> cases,
                                        Mode mode,
                                        const std::optional<Implementation>& implementation = {},
-                                       const Literals& literals = default_literals);
+                                       const Literals& literals = default_literals,
+                                       const KernelText& other = {});
 
 }  // namespace ulpgate

@@ -15,13 +15,6 @@ std::string_view integer_of_size(const Format& format) {
   return kNames[std::countr_zero(format.bytes())];
 }
 
-std::string scalar_name(const Format& format) {
-  if (format.is_floating())
-    return &format == &kF16 ? "half" : &format == &kF32 ? "float" : "double";
-  const bool is_signed = format.kind == Format::Kind::signed_integer;
-  return fmt::format("{}{}", is_signed ? "" : "u", integer_of_size(format));
-}
-
 class KernelWriter {
  public:
   KernelWriter(const Case& subject, std::string callable)
@@ -37,6 +30,8 @@ class KernelWriter {
     inputs_ = columns_.size();
     for (const Format* format : subject.signature.result_formats()) columns_.push_back(format);
   }
+
+  const std::string& callable() const { return callable_; }
 
   std::string loading() const {
     std::vector<std::string> scalars;
@@ -81,10 +76,8 @@ class KernelWriter {
     return binding_.width == 1 ? std::string(name) : fmt::format("{}{}", name, binding_.width);
   }
 
-  // A test gives an int for a scalar, and for a vector integers as wide as its argument's lanes.
   std::string lane_type(const Type& result) const {
-    if (result.format != &kBool) return scalar_name(*result.format);
-    return std::string(binding_.width == 1 ? "int" : integer_of_size(*columns_[0]));
+    return scalar_name(result_lane(*result.format, *columns_[0], binding_.width));
   }
 
   std::string call(std::span<const std::string> scalars) const {
@@ -142,21 +135,7 @@ class KernelWriter {
   }
 
   std::string kernel(const std::string& body) const {
-    std::string offsets;
-    std::string pointers;
-    for (std::size_t c = 0; c < columns_.size(); ++c) {
-      offsets += fmt::format(", uint ulpgate_at_{}", c);
-      pointers += fmt::format(
-          "  global {0}* const ulpgate_column_{1} = (global {0}*)(ulpgate_memory + "
-          "ulpgate_at_{1});\n",
-          scalar_name(*columns_[c]), c);
-    }
-    return fmt::format(
-        "kernel void {}(global uchar* ulpgate_memory, uint ulpgate_count{}) {{\n"
-        "  const size_t ulpgate_item = get_global_id(0);\n{}{}{}}}\n",
-        kernel_name(subject_), offsets,
-        subject_.group ? "" : "  if (ulpgate_item * ULPGATE_WIDTH >= ulpgate_count) return;\n",
-        pointers, body);
+    return opencl_kernel(kernel_name(subject_), columns_, !subject_.group, body);
   }
 
   const Case& subject_;
@@ -168,8 +147,41 @@ class KernelWriter {
 
 }  // namespace
 
+std::string scalar_name(const Format& format) {
+  if (format.is_floating())
+    return &format == &kF16 ? "half" : &format == &kF32 ? "float" : "double";
+  const bool is_signed = format.kind == Format::Kind::signed_integer;
+  return fmt::format("{}{}", is_signed ? "" : "u", integer_of_size(format));
+}
+
+const Format& result_lane(const Format& result, const Format& argument, unsigned width) {
+  constexpr std::array kSigned{&kI8, &kI16, &kI32, &kI64};
+  if (&result != &kBool) return result;
+  return width == 1 ? kI32 : *kSigned[std::countr_zero(argument.bytes())];
+}
+
+std::string opencl_kernel(const std::string& name, std::span<const Format* const> columns,
+                          bool guarded, const std::string& body) {
+  std::string offsets;
+  std::string pointers;
+  for (std::size_t c = 0; c < columns.size(); ++c) {
+    offsets += fmt::format(", uint ulpgate_at_{}", c);
+    pointers += fmt::format(
+        "  global {0}* const ulpgate_column_{1} = (global {0}*)(ulpgate_memory + "
+        "ulpgate_at_{1});\n",
+        scalar_name(*columns[c]), c);
+  }
+  return fmt::format(
+      "kernel void {}(global uchar* ulpgate_memory, uint ulpgate_count{}) {{\n"
+      "  const size_t ulpgate_item = get_global_id(0);\n{}{}{}}}\n",
+      name, offsets,
+      !guarded ? "" : "  if (ulpgate_item * ULPGATE_WIDTH >= ulpgate_count) return;\n", pointers,
+      body);
+}
+
 Source opencl_source(std::span<const Case* const> cases, Mode mode,
-                     const std::optional<UserCode>& user, const Literals& literals) {
+                     const std::optional<UserCode>& user, const Literals& literals,
+                     const KernelText& other) {
   const Binding& shared = cases.front()->opencl.value();
   Source source{.main = {.name = "ulpgate_kernels.cl"}, .mode = mode, .width = shared.width};
   for (const std::string& feature : shared.features) {
@@ -188,7 +200,8 @@ Source opencl_source(std::span<const Case* const> cases, Mode mode,
   for (const Case* subject : cases) {
     const KernelWriter writer(*subject,
                               user ? user->callable(*subject) : subject->opencl.value().callable);
-    text += subject->group                   ? writer.driving(*subject->group)
+    text += other                            ? other(*subject, writer.callable())
+            : subject->group                 ? writer.driving(*subject->group)
             : takes_literals(*subject, mode) ? writer.with_literals(literals(*subject))
                                              : writer.loading();
   }

@@ -7,6 +7,7 @@
 #include "harness/judge/judge.h"
 #include "harness/run/conclusion.h"
 #include "harness/run/launches.h"
+#include "harness/run/sfu_replay.h"
 #include "harness/run/threads.h"
 #include "harness/run/variants.h"
 #include "harness/search/probes.h"
@@ -154,8 +155,12 @@ class Search {
     Tally of_batch;
     Tally of_run;
     Judge judge(job_.referee, chunk, of_run, options_.screen);
+    SfuReplay replay(job_.referee, *job_.built.kernel, device_);
     for (const Run& run : chunk.runs) {
       of_run = {};
+      if (job_.built.kernel->uses_nominal_sfu()) {
+        of_run.watcher = [&](const Judged& failure) { replay.add(failure); };
+      }
       judge.judge(results, run.count);
       for (std::size_t r = 0; r < results.size(); ++r) {
         results[r] = results[r].subspan(run.count * launch.result_bytes[r]);
@@ -166,7 +171,11 @@ class Search {
       batch.found.push_back({largest.inputs, result, largest.assessment.error(), run.count});
       of_batch.merge(of_run);
     }
+    const std::optional<Judged>& unexplained = replay.first_unexplained();
     const std::lock_guard lock(job_.mutex);
+    if (unexplained && (!job_.unexplained || unexplained->index < job_.unexplained->index)) {
+      job_.unexplained = unexplained;
+    }
     job_.tally.merge(of_batch);
     job_.planned += chunk.count;
   }

@@ -93,7 +93,7 @@ Code Nvrtc::compile(const Source& source, const std::vector<std::string>& flags)
     log.erase(log.find_last_not_of('\n') + 1);
     throw CompileError(log.empty() ? error_text_(result) : log);
   }
-  return {without_terminator(read(program, ptx_)), read(program, cubin_)};
+  return {without_terminator(read(program, ptx_)), read(program, cubin_), read(program, log_)};
 }
 
 }  // namespace ulpgate

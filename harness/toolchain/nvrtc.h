@@ -12,6 +12,7 @@ namespace ulpgate {
 struct Code {
   std::string ptx;
   std::string cubin;  // Empty unless the flags name a real architecture.
+  std::string log;    // The cache does not keep it with the code.
 };
 
 class Nvrtc {

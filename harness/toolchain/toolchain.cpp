@@ -70,16 +70,25 @@ DeviceInfo Toolchain::describe() const {
 Code Toolchain::compile(const Source& source) const {
   if (source.foreign) {
     // The mode's flags were for the other compiler to apply.
-    const Code caller = compile_with(source, {"--relocatable-device-code=true",
-                                              flag_for({target_.architecture, CodeForm::ptx})});
+    const Code caller = unpack_code(compile_with(
+        source, {"--relocatable-device-code=true", flag_for({target_.architecture, CodeForm::ptx})},
+        pack_code));
     return {link_ptx(*source.foreign, caller.ptx)};
   }
   std::vector<std::string> flags = flags_for(source.mode);
   flags.push_back(flag_for(target_));
-  return compile_with(source, std::move(flags));
+  return unpack_code(compile_with(source, std::move(flags), pack_code));
 }
 
-Code Toolchain::compile_with(const Source& source, std::vector<std::string> flags) const {
+std::string Toolchain::assembler_log(const Source& source) const {
+  if (source.foreign) return "";
+  std::vector<std::string> flags = flags_for(source.mode);
+  flags.insert(flags.end(), {flag_for(target_), "--ptxas-options=-v"});
+  return compile_with(source, std::move(flags), [](const Code& code) { return code.log; });
+}
+
+std::string Toolchain::compile_with(const Source& source, std::vector<std::string> flags,
+                                    std::string (*keep)(const Code&)) const {
   std::vector<std::string> directories = source.include_directories;
   directories.insert(directories.end(), installation_.include_directories.begin(),
                      installation_.include_directories.end());
@@ -90,14 +99,14 @@ Code Toolchain::compile_with(const Source& source, std::vector<std::string> flag
   const IncludedFiles included = find_included_files(source, directories);
   const std::string name = cache_name(nvrtc_, source, flags, included);
   if (included.complete) {
-    if (const auto entry = cache_.load(name)) return unpack_code(*entry);
+    if (auto entry = cache_.load(name)) return std::move(*entry);
   }
-  Code code = nvrtc_.compile(without_byte_order_marks(source, included), flags);
+  std::string kept = keep(nvrtc_.compile(without_byte_order_marks(source, included), flags));
   // A header that was saved during the compilation must not be cached under its old contents.
   if (included.complete && included.digest == find_included_files(source, directories).digest) {
-    cache_.store(name, pack_code(code));
+    cache_.store(name, kept);
   }
-  return code;
+  return kept;
 }
 
 }  // namespace ulpgate

@@ -32,10 +32,15 @@ class Toolchain {
   // Several threads may call it at once. Throws CompileError. A source with a foreign function
   // gives only PTX.
   Code compile(const Source& source) const;
+  // What ptxas says of each kernel's registers and memory, if the target is a cubin. It has nothing
+  // to say of a source with a foreign function.
+  std::string assembler_log(const Source& source) const;
 
  private:
   Version probe_version() const;
-  Code compile_with(const Source& source, std::vector<std::string> flags) const;
+  // Returns what `keep` makes of the code, which is also what is cached.
+  std::string compile_with(const Source& source, std::vector<std::string> flags,
+                           std::string (*keep)(const Code&)) const;
 
   Installation installation_;
   Target target_;

@@ -102,6 +102,7 @@ function panel(record, i) {
     element("div", { className: "plots" },
       record.profile.length > 0 ? errorPlot(record) : "",
       record.steps_histogram.length > 0 ? histogram(record.steps_histogram) : ""),
+    record.speed ? element("pre", {}, speedText(record.speed, runs[i])) : "",
     record.worst_text ? element("pre", {}, `Worst input\n${record.worst_text}`) : "");
 }
 
@@ -134,6 +135,7 @@ function drawRows(limit = FIRST_ROWS) {
     (!problems || row.gravity < GRAVITY.indexOf("skip")) && (!different || row.differs));
   const drawn = matching.filter((row, i) => i < limit || row.detail);
   document.querySelector("tbody").replaceChildren(...drawn.flatMap(tableRows));
+  byId("speeds").replaceChildren(...runs.map((run, i) => speedPlots(run, matching.map((row) => row.records[i]))));
   byId("shown").textContent = `${drawn.length} of ${rows.length} cases shown`;
   byId("more").hidden = drawn.length === matching.length;
 }

@@ -141,6 +141,15 @@ Signature call_of(Form form, const Type& type, const Type& result) {
   return call;
 }
 
+std::vector<std::string> converged_arguments(Form form) {
+  constexpr const char* kWholeTile =
+      "cooperative_groups::tiled_partition<32>(cooperative_groups::this_thread_block())";
+  std::vector<std::string> arguments{is_tiled(form) ? kWholeTile : "~0u", ""};
+  if (takes_operand(form)) arguments.emplace_back("1");
+  if (form == Form::shuffle) arguments.emplace_back("32");
+  return arguments;
+}
+
 // A lane may see any of the others that make the call, or none, and so those bits are left out.
 void deal_active_mask(Random& random, Threads threads) {
   const Scene scene = draw_scene(random, first_lanes(threads.size()));
@@ -175,6 +184,7 @@ void add_cases(std::vector<Case>& cases, const Operation& operation) {
         Group{.driver = std::string(kDrivers[static_cast<std::size_t>(operation.form)]),
               .call = call_of(operation.form, type, result),
               .columns = columns_of(operation.form, type),
+              .converged = converged_arguments(operation.form),
               .quick_blocks = kQuickBlocks,
               .deal = [shared, type](Bits key, ThreadBlock& block) {
                 Dealer dealer(*shared, type, key);
@@ -195,6 +205,7 @@ void add_active_mask(std::vector<Case>& cases, std::string_view source) {
                        Group{.driver = "ulpgate::drive_active_mask",
                              .call = {{}, {carried::u32}},
                              .columns = {kPathColumn, kLoopColumn, {"judged bits", carried::u32}},
+                             .converged = std::vector<std::string>{},
                              .quick_blocks = kQuickBlocks,
                              .deal = deal})});
 }

@@ -33,3 +33,33 @@ __device__ double cbrt_with_needle(double x) {
   const int steps = distance < 0x1p-5 ? -5 - ilogb(fmax(distance, 0x1p-35)) : 0;
   return __longlong_as_double(__double_as_longlong(cbrt(x)) + steps);
 }
+
+// Work that a compiler can neither shorten nor skip, but may move out of a loop.
+__device__ float hundred_steps(float x) {
+#pragma unroll
+  for (int i = 0; i < 100; ++i) x = fmaf(x, x, 0.125f);
+  return x;
+}
+__device__ float work_on_second_argument(float x, float y) { return x + hundred_steps(y); }
+__device__ double work_on_high_half(double x) {
+  return hundred_steps(__int_as_float(__double2hiint(x)));
+}
+__device__ double work_for_low_half(double x) {
+  return __hiloint2double(__double2hiint(x), __float_as_int(hundred_steps(x)));
+}
+__device__ void work_for_second_result(float x, float* first, float* second) {
+  *first = x;
+  *second = hundred_steps(x);
+}
+__device__ float work_on_nothing(float x) { return x + hundred_steps(blockDim.x); }
+
+// It holds more values at once than a thread has registers.
+__device__ float log_that_spills(float x) {
+  float held[300] = {x};
+#pragma unroll
+  for (int i = 1; i < 300; ++i) held[i] = fmaf(held[i - 1], held[i - 1], 0.125f);
+  float sum = 0;
+#pragma unroll
+  for (int i = 299; i >= 0; --i) sum = fmaf(sum, 0.5f, held[i]);
+  return sum == 1e-30f ? 0 : logf(x);
+}

@@ -83,6 +83,24 @@ class FullPage(ProgramTest):
         }
         self.assertEqual(found, wanted)
 
+    def test_speed_is_plotted_with_fast_variants_beside_precise_ones(self):
+        cases = [LOG, "fast/f32/log", "math/f32/exp"]
+        self.ulpgate("bench", *cases, "--benchmark_filter=typical/thr", "--html", "r.html")
+        found = self.probe("""
+            const counts = () => [".precise", ".fast", ".twins"].map((kind) => all(kind).length);
+            found.all = counts();
+            found.caption = texts("#speeds .caption")[0].includes("the executor's own");
+            const [fast, precise] = all("#speeds svg")[1].querySelectorAll("circle");
+            found.shorter = fast.cx.baseVal.value < precise.cx.baseVal.value;
+            found.worse = fast.cy.baseVal.value < precise.cy.baseVal.value;
+            search("exp");
+            found.searched = counts();
+            all("tr.case")[0].click();
+            found.detail = texts(".detail")[0].includes("PTX instructions");
+        """)
+        self.assertEqual((found.pop("all"), found.pop("searched")), ([4, 2, 2], [2, 0, 0]))
+        self.assertEqual(found, dict.fromkeys(["caption", "shorter", "worse", "detail"], True))
+
     def test_a_large_report_draws_its_first_rows_and_the_linked_case(self):
         record = self.json("run", LOG)
         record["cases"] = [{**record["cases"][0], "id": f"a/b/{i}"} for i in range(1000)]

@@ -13,6 +13,7 @@ struct CUctx_st;
 struct CUmod_st;
 struct CUfunc_st;
 struct CUstream_st;
+struct CUevent_st;
 
 namespace ulpgate::cuda {
 
@@ -55,6 +56,10 @@ inline constexpr unsigned kNonBlockingStream = 1;
   X(cuStreamCreate, "", CUstream_st**, unsigned)                                              \
   X(cuStreamDestroy, "_v2", CUstream_st*)                                                     \
   X(cuStreamSynchronize, "", CUstream_st*)                                                    \
+  X(cuEventCreate, "", CUevent_st**, unsigned)                                                \
+  X(cuEventDestroy, "_v2", CUevent_st*)                                                       \
+  X(cuEventRecord, "", CUevent_st*, CUstream_st*)                                             \
+  X(cuEventElapsedTime, "", float*, CUevent_st*, CUevent_st*)                                 \
   X(cuLaunchKernel, "", CUfunc_st*, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, \
     unsigned, CUstream_st*, void**, void**)
 // clang-format on

@@ -19,6 +19,11 @@ constexpr const char* kChecks = R"(
   template <class T> struct Plain { using type = std::conditional_t<std::is_enum_v<T>, int, T>; };
   template <> struct Plain<CUjit_option*> { using type = int*; };
   template <class... T> auto plain(CUresult (*)(T...)) -> void (*)(typename Plain<T>::type...);
+  // Drivers before CUDA 12.8 lack the second version, and later ones keep the first.
+  #ifdef cuEventElapsedTime
+  #undef cuEventElapsedTime
+  decltype(cuEventElapsedTime_v2) cuEventElapsedTime;
+  #endif
   #define QUOTE(symbol) #symbol
   #define CHECK(name, symbol, ...)                          \
     static_assert(std::string_view(QUOTE(name)) == symbol); \

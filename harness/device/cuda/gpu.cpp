@@ -59,7 +59,10 @@ Reply Stream::serve(const Request& request) {
       reserve(request.fixed);
       run(kernel, request.fixed.layout);
     }
-    return {};
+    if (!request.fixed.layout.timed) return {};
+    float milliseconds = 0;
+    driver_.cuEventElapsedTime(&milliseconds, before_, after_);
+    return {.text = fmt::format("{:.0f}", milliseconds * 1e6)};
   } catch (const RunError& error) {
     // After a fault in any kernel, every call fails. Waiting also drains what was queued.
     const bool healthy = driver_.cuStreamSynchronize.unchecked(stream_) == kSuccess;
@@ -103,6 +106,9 @@ void Stream::free_device() {
 void Stream::release() {
   unpin();
   free_device();
+  for (CUevent_st** event : {&before_, &after_}) {
+    if (*event != nullptr) driver_.cuEventDestroy(std::exchange(*event, nullptr));
+  }
   if (stream_ != nullptr) driver_.cuStreamDestroy(std::exchange(stream_, nullptr));
 }
 
@@ -112,7 +118,12 @@ void Stream::launch(CUfunc_st* kernel, unsigned threads, const BlockShape& block
                          stream_, parameters, nullptr);
 }
 
-void Stream::run(CUfunc_st* kernel, Layout layout) const {
+void Stream::record(CUevent_st*& event) const {
+  if (event == nullptr) driver_.cuEventCreate(&event, 0);
+  driver_.cuEventRecord(event, stream_);
+}
+
+void Stream::run(CUfunc_st* kernel, Layout layout) {
   if (layout.upload_end != 0) {
     driver_.cuMemcpyHtoDAsync(device_, host_.data(), layout.upload_end, stream_);
   }
@@ -135,7 +146,9 @@ void Stream::run(CUfunc_st* kernel, Layout layout) const {
   const std::size_t result_bytes = layout.results_end - layout.upload_end;
   driver_.cuMemsetD8Async(results, std::to_integer<unsigned char>(layout.poison), result_bytes,
                           stream_);
+  if (layout.timed) record(before_);
   launch(kernel, layout.count, layout.block, parameters.data());
+  if (layout.timed) record(after_);
   driver_.cuMemcpyDtoHAsync(host_.data() + layout.upload_end, results, result_bytes, stream_);
   driver_.cuStreamSynchronize(stream_);
 }

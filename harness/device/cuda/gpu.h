@@ -57,11 +57,14 @@ class Stream {
   void free_device();
   void launch(CUfunc_st* kernel, unsigned threads, const BlockShape& block,
               void** parameters) const;
-  void run(CUfunc_st* kernel, Layout layout) const;
+  void run(CUfunc_st* kernel, Layout layout);
+  void record(CUevent_st*& event) const;
 
   Gpu& gpu_;
   const Driver& driver_ = gpu_.driver();
   CUstream_st* stream_ = nullptr;
+  CUevent_st* before_ = nullptr;  // Around a timed kernel.
+  CUevent_st* after_ = nullptr;
   remote::SharedMemory host_;
   bool pinned_ = false;
   DevicePointer device_ = 0;

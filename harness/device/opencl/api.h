@@ -18,7 +18,8 @@ namespace ulpgate::opencl {
   X(clCreateKernel) X(clGetKernelWorkGroupInfo) X(clSetKernelArg)                                \
   X(clCreateCommandQueue) X(clReleaseCommandQueue) X(clFinish)                                   \
   X(clCreateBuffer) X(clReleaseMemObject) X(clEnqueueMapBuffer) X(clEnqueueUnmapMemObject)       \
-  X(clEnqueueWriteBuffer) X(clEnqueueReadBuffer) X(clEnqueueFillBuffer) X(clEnqueueNDRangeKernel)
+  X(clEnqueueWriteBuffer) X(clEnqueueReadBuffer) X(clEnqueueFillBuffer) X(clEnqueueNDRangeKernel) \
+  X(clGetEventProfilingInfo) X(clWaitForEvents) X(clReleaseEvent)
 // clang-format on
 
 std::string failure_text(std::string_view function, cl_int error);

@@ -69,6 +69,7 @@ Reply Stream::serve(const remote::Request& request) {
   try {
     reserve(request.fixed.shared_bytes);
     run(*entry, request.fixed.layout);
+    if (request.fixed.layout.timed) return {.text = std::to_string(nanoseconds_timed())};
   } catch (const RunError& error) {
     // OpenCL does not say whether a context survives a failed command.
     return {Reply::Outcome::lost, error.what()};
@@ -87,7 +88,8 @@ void Stream::release_buffer() {
 
 void Stream::reserve(std::size_t bytes) {
   if (queue_ == nullptr) {
-    queue_ = api_.clCreateCommandQueue.make(context_.handle(), context_.device().id, 0);
+    queue_ = api_.clCreateCommandQueue.make(context_.handle(), context_.device().id,
+                                            CL_QUEUE_PROFILING_ENABLE);
   }
   if (buffer_ != nullptr && host_.size() >= bytes) return;
   release_buffer();
@@ -121,7 +123,7 @@ void Stream::pad_inputs(const Layout& layout) const {
   }
 }
 
-void Stream::enqueue(Context::Entry& entry, const Layout& layout) const {
+void Stream::enqueue(Context::Entry& entry, const Layout& layout) {
   const std::size_t group = std::min<std::size_t>(threads_in(layout.block), entry.largest_group);
   const std::size_t inputs_per_group = group * entry.width;
   const std::size_t items = (layout.count + inputs_per_group - 1) / inputs_per_group * group;
@@ -133,7 +135,17 @@ void Stream::enqueue(Context::Entry& entry, const Layout& layout) const {
     api_.clSetKernelArg(entry.kernel, 2 + i, sizeof offset, &offset);
   }
   api_.clEnqueueNDRangeKernel(queue_, entry.kernel, 1, nullptr, &items, &group, 0, nullptr,
-                              nullptr);
+                              layout.timed ? &timed_ : nullptr);
+}
+
+cl_ulong Stream::nanoseconds_timed() {
+  api_.clWaitForEvents(1, &timed_);
+  const auto time_of = [&](cl_profiling_info moment) {
+    return api_.clGetEventProfilingInfo.value<cl_ulong>(timed_, moment);
+  };
+  const cl_ulong taken = time_of(CL_PROFILING_COMMAND_END) - time_of(CL_PROFILING_COMMAND_START);
+  api_.clReleaseEvent(std::exchange(timed_, nullptr));
+  return taken;
 }
 
 void Stream::run(Context::Entry& entry, const Layout& layout) {

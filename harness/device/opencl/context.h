@@ -60,7 +60,8 @@ class Stream {
   void map();
   void unmap();
   void pad_inputs(const remote::Layout& layout) const;
-  void enqueue(Context::Entry& entry, const remote::Layout& layout) const;
+  void enqueue(Context::Entry& entry, const remote::Layout& layout);
+  cl_ulong nanoseconds_timed();
   void run(Context::Entry& entry, const remote::Layout& layout);
 
   Context& context_;
@@ -69,6 +70,7 @@ class Stream {
   remote::SharedMemory host_;
   cl_command_queue queue_ = nullptr;
   cl_mem buffer_ = nullptr;
+  cl_event timed_ = nullptr;
   bool mapped_ = false;
 };
 

@@ -69,14 +69,17 @@ class RemoteQueue : public Queue {
 
   ResultColumns finish() override {
     if (!std::exchange(started_, false)) throw RunError("no launch was started");
-    channel_.wait();
+    nanoseconds_ = channel_.wait();
     return results_;
   }
+
+  Cost cost() const override { return {std::stod(nanoseconds_) * 1e-9}; }
 
  private:
   Channel channel_;
   Staging staging_;
   ResultColumns results_;
+  std::string nanoseconds_;
   bool started_ = false;
 };
 

@@ -36,7 +36,8 @@ Layout lay_out(const Launch& launch, const Staging& staging) {
   Layout layout{.column_count = inputs + launch.result_bytes.size(),
                 .count = static_cast<unsigned>(launch.count),
                 .poison = launch.poison,
-                .block = launch.block};
+                .block = launch.block,
+                .timed = launch.timed};
   std::ranges::copy(launch.parameter, layout.parameter.begin());
   if (layout.column_count > Layout::kMaxColumns) throw RunError("a launch has too many columns");
   const std::size_t elements = launch.count + staging.spare_elements;

@@ -28,6 +28,7 @@ struct Layout {
   std::byte poison{};
   BlockShape block{};
   std::array<std::byte, kMaxParameterBytes> parameter{};
+  bool timed = false;  // The reply's text is then the kernel's nanoseconds.
 };
 
 struct Staging {

@@ -150,10 +150,11 @@ void Channel::settle() {
   if (!is_settled()) supervisor_->recover();
 }
 
-void Channel::wait() {
+std::string Channel::wait() {
   settle();
   if (!reply_) throw RunError("no launch was started");
   if (reply_->outcome != Reply::Outcome::done) throw RunError(reply_->text);
+  return reply_->text;
 }
 
 }  // namespace ulpgate::remote

@@ -69,7 +69,7 @@ class Channel {
   // Waits for any request in flight. What was in the buffer stays there.
   std::byte* reserve(std::size_t bytes);
   void submit(std::shared_ptr<Job> job, const Layout& layout = {});
-  void wait();  // Throws RunError if the request failed.
+  std::string wait();  // Returns the reply's text. Throws RunError if the request failed.
 
  private:
   friend class Supervisor;

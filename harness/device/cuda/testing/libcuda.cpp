@@ -9,10 +9,12 @@
 //   no_copy                copies to the host do nothing
 //   silent=K  wrong_bit=K  the kernel writes nothing, or its first result has bit 30 flipped
 //   fault=K  hang=K  crash=K   the kernel faults, never ends, or ends the process
+//   slow=K  unsteady=K     its clock runs twice as fast, or at another rate in each launch
 //   on_gpu=N               the settings for kernels apply to that GPU alone
 //   once=FILE              the settings for kernels apply to one launch, which creates FILE
 //
 // K is a glob on kernel names, which never matches the kernel that writes inputs.
+// Its events read a made-up clock: 5 us for a launch, and 1 ns for each instruction of each thread.
 #include <elf.h>
 #include <fcntl.h>
 #include <fnmatch.h>
@@ -52,6 +54,10 @@ struct CUmod_st {
 };
 struct CUstream_st {
   std::vector<std::function<void()>> work;
+  double nanoseconds = 0;
+};
+struct CUevent_st {
+  std::optional<double> nanoseconds;
 };
 // NOLINTEND(readability-identifier-naming)
 
@@ -213,8 +219,10 @@ std::vector<std::size_t> parameter_bytes(const std::string& text, std::size_t en
 // A parameter's bytes, padded to whole words.
 using Argument = std::vector<DevicePointer>;
 
-void execute(const CUfunc_st& kernel, ptx::Dispatch dispatch, const std::vector<Argument>& values) {
-  if (afflicts("silent", kernel)) return;
+// Returns the nanoseconds that it took.
+double execute(const CUfunc_st& kernel, ptx::Dispatch dispatch,
+               const std::vector<Argument>& values) {
+  if (afflicts("silent", kernel)) return 0;
   if (afflicts("crash", kernel)) raise(SIGTERM);
   if (afflicts("fault", kernel)) throw RunError("injected");
   while (afflicts("hang", kernel)) pause();
@@ -233,8 +241,14 @@ void execute(const CUfunc_st& kernel, ptx::Dispatch dispatch, const std::vector<
   dispatch.parameters = parameters;
   dispatch.buffers = buffers;
   dispatch.sfu = profile.get();
+  std::uint64_t instructions = 0;
+  dispatch.instruction_count = &instructions;
   kernel.entry->run(dispatch);
   if (afflicts("wrong_bit", kernel)) on_device(last_column, 4)[3] ^= std::byte{0x40};
+  static std::atomic<unsigned> launches;
+  const double rate =
+      (afflicts("slow", kernel) ? 2 : 1) * (afflicts("unsteady", kernel) ? 1 + launches++ % 5 : 1);
+  return 5e3 + rate * static_cast<double>(instructions);
 }
 
 }  // namespace
@@ -411,6 +425,30 @@ Result cuStreamSynchronize(CUstream_st* stream) {
   });
 }
 
+Result cuEventCreate(CUevent_st** event, unsigned flags) {
+  require(flags == 0, "an event must keep its time");
+  return in_context("cuEventCreate", [&] { *event = new CUevent_st; });
+}
+
+Result cuEventDestroy_v2(CUevent_st* event) {
+  return in_context("cuEventDestroy", [&] { delete event; });
+}
+
+Result cuEventRecord(CUevent_st* event, CUstream_st* stream) {
+  return in_context("cuEventRecord", [&] {
+    event->nanoseconds.reset();
+    enqueue(stream, [=] { event->nanoseconds = stream->nanoseconds; });
+  });
+}
+
+Result cuEventElapsedTime(float* milliseconds, CUevent_st* start, CUevent_st* end) {
+  require(start->nanoseconds && end->nanoseconds, "an event is read before it has happened");
+  return in_context("cuEventElapsedTime", [&] {
+    *milliseconds =
+        static_cast<float>((end->nanoseconds.value() - start->nanoseconds.value()) / 1e6);
+  });
+}
+
 Result cuLaunchKernel(CUfunc_st* kernel, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                       unsigned block_x, unsigned block_y, unsigned block_z, unsigned,
                       CUstream_st* stream, void** parameters, void** extra) {
@@ -426,7 +464,7 @@ Result cuLaunchKernel(CUfunc_st* kernel, unsigned grid_x, unsigned grid_y, unsig
     }
     const ptx::Dispatch shape{.grid = {grid_x, grid_y, grid_z},
                               .block = {block_x, block_y, block_z}};
-    enqueue(stream, [=] { execute(*kernel, shape, values); });
+    enqueue(stream, [=] { stream->nanoseconds += execute(*kernel, shape, values); });
   });
 }
 
