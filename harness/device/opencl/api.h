@@ -70,6 +70,7 @@ struct Checked {
 struct Api {
   Api();  // Throws remote::NoDriver if there is no loader.
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a member's name.
 #define ULPGATE_DECLARE(name) Checked<decltype(::name)> name{#name};
   ULPGATE_OPENCL_FUNCTIONS(ULPGATE_DECLARE)
 #undef ULPGATE_DECLARE
