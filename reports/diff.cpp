@@ -57,15 +57,26 @@ std::string range_text(const ErrorBin& first, const ErrorBin& last) {
 
 // A failure can be new although there are fewer in all.
 const ErrorBin* newly_failing_bin(const CaseRecord& before, const CaseRecord& after) {
-  const auto beyond = [](const ErrorBin& bin) {
-    return bin.bound && static_cast<double>(bin.max_steps) > std::ceil(*bin.bound);
-  };
   for (const ErrorBin& bin : after.profile) {
     const ErrorBin* old = find_bin(before, bin.bin);
-    if (after.failed > 0 && beyond(bin) && old != nullptr && old->bound && !beyond(*old))
+    if (old != nullptr && (bin.failed > old->failed || bin.wrong_special > old->wrong_special)) {
       return &bin;
+    }
   }
   return nullptr;
+}
+
+// Where part of the range has no bound in steps, or fails, its errors would hide any others'
+// growth.
+std::array<std::uint64_t, 2> steps_where_bounded(const CaseRecord& before,
+                                                 const CaseRecord& after) {
+  std::array<std::uint64_t, 2> largest{};
+  for (const ErrorBin& bin : after.profile) {
+    const ErrorBin* old = find_bin(before, bin.bin);
+    if (old == nullptr || !old->bound || !bin.bound || old->failed + bin.failed > 0) continue;
+    largest = {std::max(largest[0], old->max_steps), std::max(largest[1], bin.max_steps)};
+  }
+  return largest;
 }
 
 // Neighbouring bins are joined.
@@ -109,6 +120,9 @@ Finding compare_measures(const CaseRecord& before, const CaseRecord& after) {
   weigh("failed", before.failed, after.failed);
   weigh("wrong special values", before.wrong_special, after.wrong_special);
   weigh("max steps", before.max_steps, after.max_steps);
+  if (const auto [was, is] = steps_where_bounded(before, after); is < after.max_steps) {
+    weigh("max steps where a bound holds", was, is);
+  }
   weigh("max ulp", before.max_ulp, after.max_ulp);
   if (before.max_normwise && after.max_normwise) {
     weigh("max normwise", *before.max_normwise, *after.max_normwise);

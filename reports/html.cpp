@@ -15,7 +15,8 @@ std::string to_html(std::span<const NamedReport> reports) {
     const std::string marker = "{{" + slot + "}}";
     page.replace(page.find(marker), marker.size(), text);
   };
-  for (const char* name : {"page.css", "plots.js", "speed.js", "page.js"}) fill(name, reports_files().at(name));
+  for (const char* name : {"page.css", "plots.js", "speed.js", "page.js"})
+    fill(name, reports_files().at(name));
   fill("data", data);  // Last, so that a marker in a user's text stays text.
   return page;
 }

@@ -48,6 +48,7 @@ void keys(Witness& witness, auto key) {
   key("bound", witness.bound);
   key("source", witness.source);
   key("lanes", witness.lanes);
+  key("unspecified", witness.unspecified);
 }
 
 void keys(Allowance& allowance, auto key) {
@@ -65,6 +66,8 @@ void keys(ErrorBin& bin, auto key) {
   key("max_steps", bin.max_steps, kRequired);
   key("max_ulp", bin.max_ulp, kRequired);
   key("bound", bin.bound);
+  key("failed", bin.failed);
+  key("wrong_special", bin.wrong_special);
   key("digest", Digest{bin.digest}, kRequired);
 }
 

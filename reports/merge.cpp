@@ -89,6 +89,8 @@ void add_profile(std::vector<ErrorBin>& whole, const std::vector<ErrorBin>& part
     place->max_steps = std::max(place->max_steps, bin.max_steps);
     place->max_ulp = std::max(place->max_ulp, bin.max_ulp);
     place->digest += bin.digest;
+    place->failed += bin.failed;
+    place->wrong_special += bin.wrong_special;
   }
 }
 

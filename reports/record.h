@@ -35,6 +35,7 @@ struct Witness {
   std::string source;
   std::optional<LaneTable> lanes;  // Where the input is the key of a block of threads.
   std::optional<double> normwise;  // Of a result with parts, in ulp of the largest.
+  bool unspecified = false;        // The result is left open, so `want` only repeats it.
 };
 
 // The order that picks `worst`: failures first, then the largest error, then the lowest index.
@@ -58,6 +59,8 @@ struct ErrorBin {
   double max_ulp = 0;           // To the nearest 1/64, or to 7 significant bits.
   std::optional<double> bound;  // In steps or ulp, where one such number covers the bin.
   std::uint64_t digest = 0;     // The bins' digests add up to the case's.
+  std::uint64_t failed = 0;
+  std::uint64_t wrong_special = 0;
 };
 
 struct CaseRecord {

@@ -150,8 +150,12 @@ std::string describe_witness(const Environment& environment, const CaseRecord& r
                              const Witness& witness) {
   std::string text =
       value_fields(witness.lanes ? "block" : "input", witness.inputs, record.argument_formats) +
-      value_fields("got", witness.got, record.result_formats) +
-      value_fields("want", witness.want, record.result_formats);
+      value_fields("got", witness.got, record.result_formats);
+  if (witness.unspecified && !witness.failed) {
+    text += field("want", "not judged: the specification leaves this result, or part of it, open");
+  } else {
+    text += value_fields("want", witness.want, record.result_formats);
+  }
   text += field("error", witness.wrong_special.empty()
                              ? fmt::format("{}, {} ulp", count_text(witness.steps, "step"),
                                            ulp_text(witness.ulp))

@@ -34,6 +34,20 @@ std::string steps_text(std::uint64_t steps) {
   return fmt::format("{:.17e}", std::nextafter(static_cast<double>(steps), kInfinity));
 }
 
+// The span of the first argument's failures, so that the entry excuses none elsewhere. No region
+// holds a NaN, and the key of a block of threads changes with the seed.
+std::string where_key(const CaseRecord& record) {
+  std::optional<Interval> span;
+  for (const ErrorBin& bin : record.profile) {
+    if (bin.failed == 0) continue;
+    const bool outermost = bin.low == bin.high || std::max(-bin.low, bin.high) > 0x1p512;
+    if (outermost || (record.worst && record.worst->lanes)) return {};
+    span = Interval{span ? span->low : bin.low, bin.high};
+  }
+  return span ? fmt::format("where = {{ low = {:.17e}, high = {:.17e} }}\n", span->low, span->high)
+              : "";
+}
+
 std::string entry(const Environment& environment, const CaseRecord& record) {
   const std::string& toolchain = environment.toolchain;
   std::string text = comment(describe_outcome(record) + "\n" + describe_worst(environment, record));
@@ -52,7 +66,7 @@ std::string entry(const Environment& environment, const CaseRecord& record) {
     text += fmt::format("max_steps = {}\n", steps_text(record.max_steps));
   }
   if (record.wrong_special > 0) text += "wrong_special = true\n";
-  return text + fmt::format("max_failed = {}\n", record.failed);
+  return text + where_key(record) + fmt::format("max_failed = {}\n", record.failed);
 }
 
 }  // namespace

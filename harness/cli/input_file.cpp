@@ -65,19 +65,25 @@ Bits parse_field(const Format& format, const std::string& field) {
 // A title or a column's name.
 bool is_heading(const std::string& field) {
   if (field.empty()) return true;
-  if (std::isalpha(static_cast<unsigned char>(field[0])) == 0) return false;
-  return std::ranges::none_of(std::array{"inf", "infinity", "nan", "snan"}, [&](const char* word) {
-    return strcasecmp(field.c_str(), word) == 0;
-  });
+  // Other scripts' letters are words too; the signs for minus, plus-or-minus and infinity are not.
+  const auto first = static_cast<unsigned char>(field[0]);
+  if (std::isalpha(first) == 0 && (first < 0xc3 || first == 0xe2)) return false;
+  const std::string word = field.substr(0, field.find('('));
+  return std::ranges::none_of(
+      std::array{"inf", "infinity", "nan", "snan", "na", "n/a", "null", "none"},
+      [&](const char* value) { return strcasecmp(word.c_str(), value) == 0; });
 }
 
-// A spreadsheet's #N/A or #NUM! is a lost input, not a comment.
+// A spreadsheet's #N/A, #NUM! or #WERT! is a lost input, not a comment. So is a cell of hashes.
 std::string_view without_comment(std::string_view line) {
   const std::size_t hash = std::min(line.find('#'), line.size());
-  for (const std::string_view error : {"#N/A", "#NUM!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?"}) {
-    if (line.substr(hash).starts_with(error)) {
-      throw UsageError(fmt::format("'{}' is not a number", error));
-    }
+  const std::string_view cell = line.substr(hash, line.find_first_of(",;\t\" ", hash) - hash);
+  const bool is_code = cell.find_first_of("abcdefghijklmnopqrstuvwxyz") == kNone && cell.size() > 2;
+  const bool all_hashes =
+      cell.find_first_not_of('#') == kNone && line.find_first_of(",;", hash) == hash + cell.size();
+  if (is_code && (cell.ends_with('!') || cell.ends_with('?') || cell == "#N/A" || cell == "#NV" ||
+                  all_hashes)) {
+    throw UsageError(fmt::format("'{}' is not a number", cell));
   }
   return line.substr(0, hash);
 }

@@ -26,6 +26,7 @@ TEST(InputFile, EveryWayOfSavingGivesTheSameInputs) {
            "# a comment\n0x1.8p+0,-0x1p+1 # another\n\n-inf, +0x1p-2",
            "0x3fc00000\t0xc0000000\r0xff800000\t0x3e800000\r",
            "x value,y value,\r\n\"1.5\",\"-2\",\r\n,,\r\n-Infinity,2.5E-01,\r\n",
+           "######\nθ,φ\n1.5,-2\n### More!\n-inf,0.25",
            "sep=;\nMy inputs;\nx;y\n1,5;-2\n-inf;0,25\n",
        }) {
     EXPECT_EQ(parse_inputs(text, "f", kPair), wanted) << text;
@@ -45,6 +46,9 @@ TEST(InputFile, NamesTheLineOfEachMistake) {
            {"1.5x,2", "f:1: '1.5x' is not a number"},
            {",2", "f:1: '' is not a number"},
            {"1,2\n#N/A,2", "f:2: '#N/A' is not a number"},
+           {"1,2\n#WERT!;2", "f:2: '#WERT!' is not a number"},
+           {"1,2\n####,2", "f:2: '####' is not a number"},
+           {"x,y\nNA,NA\n1,2", "f:2: 'NA' is not a number"},
            {"\"1,5\"", "f:1: a quoted value holds a comma"},
            {"x,y\n", "f:1: the file holds no inputs"},
            {"", "f:1: the file holds no inputs"}}) {

@@ -25,7 +25,9 @@ bool same_binade(const Real& a, const Real& b) {
 }
 
 Assessment unmeasured(const Case& subject, const Values& got) {
-  return {.want = got, .normwise = subject.normwise ? std::optional(0.0) : std::nullopt};
+  return {.want = got,
+          .normwise = subject.normwise ? std::optional(0.0) : std::nullopt,
+          .unspecified = true};
 }
 
 }  // namespace
@@ -45,6 +47,7 @@ struct Referee::Finding {
   Measurement measurement;
   bool failed = false;
   std::uint64_t covered_by = ~std::uint64_t{0};  // A bit for each expectation.
+  bool unspecified = false;
 };
 
 Referee::Referee(const Case& subject, Bound bound, Flushing flushing,
@@ -120,7 +123,7 @@ Referee::Finding Referee::examine(std::size_t result, const Point& point,
       open == Latitude::any_result ||
       (flushing_.finite_only && is_about_specials(result, point, measurement)) ||
       (open == Latitude::sign_of_zero && measurement.special == Special::zero_sign)) {
-    return {{.want = got}};
+    return {.measurement = {.want = got}, .unspecified = true};
   }
 
   const bool special = measurement.special != Special::none || measurement.one_overflowed;
@@ -149,6 +152,7 @@ Assessment Referee::combine(std::span<const Finding> findings) const {
     all.ulp = std::max(all.ulp, measurement.ulp);
     normwise = std::max(normwise, measurement.normwise);
     all.failed = all.failed || findings[i].failed;
+    all.unspecified = all.unspecified || findings[i].unspecified;
     covered_by &= findings[i].covered_by;
   }
   all.ulp = all.special == Special::none ? recorded_ulp(all.ulp) : 0;

@@ -21,6 +21,7 @@ struct Assessment {
   bool failed = false;
   std::uint64_t covered_by = 0;    // A bit for each expectation that covers the failure.
   std::optional<double> normwise;  // As recorded, for a case that is measured so.
+  bool unspecified = false;        // Some result was excused, and stands as its own `want`.
 
   double error() const { return normwise.value_or(ulp); }  // What results are ranked by.
 };

@@ -35,7 +35,8 @@ void Tally::merge(const Tally& other) {
   for (std::size_t i = 0; i < kBins; ++i) {
     const Bin& bin = other.bins_[i];
     bins_[i] = {bins_[i].checked + bin.checked, std::max(bins_[i].max_steps, bin.max_steps),
-                bins_[i].digest + bin.digest, std::max(bins_[i].ulp, bin.ulp)};
+                bins_[i].digest + bin.digest,   std::max(bins_[i].ulp, bin.ulp),
+                bins_[i].failed + bin.failed,   bins_[i].wrong_special + bin.wrong_special};
   }
   max_ulp_ = std::max(max_ulp_, other.max_ulp_);
   if (other.largest_) offer(*other.largest_);
@@ -74,8 +75,10 @@ void Tally::count(std::size_t bin, const Assessment& assessment) {
     ++counts_.checked;
     ++counts_.wrong_special;
     ++bins_[bin].checked;
+    ++bins_[bin].wrong_special;
   }
-  if (assessment.failed) ++counts_.failed;
+  counts_.failed += assessment.failed ? 1 : 0;
+  bins_[bin].failed += assessment.failed ? 1 : 0;
   for (std::uint64_t rest = assessment.covered_by; rest != 0; rest &= rest - 1) {
     ++counts_.expected[std::countr_zero(rest)];
   }

@@ -35,6 +35,8 @@ class Tally {
     std::uint64_t max_steps = 0;
     std::uint64_t digest = 0;
     double ulp = 0;  // Binned.
+    std::uint64_t failed = 0;
+    std::uint64_t wrong_special = 0;
   };
   struct Counts {
     std::uint64_t checked = 0;

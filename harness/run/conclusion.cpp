@@ -41,7 +41,8 @@ Witness witness_of(const Referee& referee, const Judged& judged) {
           .bound = open + describe(clause != nullptr ? *clause : Clause{}),
           .source = clause != nullptr ? clause->source : "",
           .lanes = judged.lanes ? std::optional(*judged.lanes) : std::nullopt,
-          .normwise = assessment.normwise};
+          .normwise = assessment.normwise,
+          .unspecified = assessment.unspecified};
 }
 
 std::optional<double> bound_over(const Referee& referee, Interval interval) {
@@ -77,7 +78,8 @@ void add_figures(const Referee& referee, const Tally& tally, CaseRecord& record)
     if (bin.checked == 0) continue;
     const Interval interval = bin_interval(i, *referee.arguments()[0]);
     record.profile.push_back({static_cast<int>(i), interval.low, interval.high, bin.max_steps,
-                              bin.ulp, bound_over(referee, interval), bin.digest});
+                              bin.ulp, bound_over(referee, interval), bin.digest, bin.failed,
+                              bin.wrong_special});
     record.max_steps = std::max(record.max_steps, bin.max_steps);
     record.digest += bin.digest;
   }

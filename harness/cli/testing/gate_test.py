@@ -127,7 +127,7 @@ class Diffs(ProgramTest):
         self.write("old.json", old)
         new = edited(old, failed=1)
         self.assertEqual(self.diff(new, status=0)["cases"][0]["change"], "improved")
-        new["cases"][0]["profile"][-1]["max_steps"] = 2
+        new["cases"][0]["profile"][-1]["failed"] = 1
         self.assertIn("new failures in", self.diff(new, status=1)["cases"][0]["reason"])
 
     def test_merged_shards_equal_the_whole_run(self):
@@ -215,3 +215,29 @@ class Reports(ProgramTest):
         self.assertEqual(
             self.ulpgate("report", "r.json", "--json", "-").stdout, self.read("r.json")
         )
+
+
+MOVING_FAULTS = """
+__device__ float two_nans(float x) { return x == 2 || x == 4 ? nanf("") : logf(x); }
+__device__ float one_other(float x) { return x == 0 ? 0 : logf(x); }
+__device__ float worse_gamma(float x) { return x > 4 && x < 512 ? __int_as_float(__float_as_int(lgammaf(x)) + 2) : lgammaf(x); }
+"""
+
+
+class HiddenRegressions(ProgramTest):
+    def change(self, case, old, new, status):
+        self.write("faults.cu", MOVING_FAULTS)
+        for name, symbol in (("old.json", old), ("new.json", new)):
+            implementation = ["--impl", f"faults.cu:{symbol}"] if symbol else []
+            self.ulpgate("run", case, *implementation, "--json", name, status=status)
+        return self.case("diff", "old.json", "new.json", status=1)
+
+    def test_a_new_failure_regresses_though_there_are_fewer(self):
+        self.assertIn("new failures in", self.change(LOG, "two_nans", "one_other", 1)["reason"])
+
+    def test_an_unbounded_range_hides_no_growth_elsewhere(self):
+        reason = self.change("math/f32/lgamma", None, "worse_gamma", 0)["reason"]
+        self.assertIn("where a bound holds", reason)
+
+    def test_an_open_result_is_not_called_right(self):
+        self.assertIn("not judged", self.ulpgate("eval", "math/f32/llrint", "nan").stdout)
