@@ -105,6 +105,10 @@ std::string speed_table(const RunRecord& run) {
     const std::optional<Resources>& resources = record.speed->resources;
     std::vector<SpeedRow> rows = record.speed->rows;
     if (rows.empty()) rows.push_back({"no call"});
+    const auto is_blank = [](const SpeedRow& row) {
+      return !row.instructions && !row.throughput && !row.latency;
+    };
+    if (!std::ranges::all_of(rows, is_blank)) std::erase_if(rows, is_blank);
     for (const SpeedRow& row : rows) {
       const auto once = [&](const std::string& cell) { return &row == rows.data() ? cell : ""; };
       text += fmt::format(kRow, label(record), width, row.inputs, once(ulp_text(record.max_ulp)),
