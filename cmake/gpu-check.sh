@@ -4,7 +4,7 @@
 set -uo pipefail
 
 ulpgate=$(dirname "$(readlink -f "$0")")/ulpgate
-all_steps=(calibrate cubin jit modes cross-check v100 sweeps other-sweeps)
+all_steps=(calibrate cubin jit modes cross-check v100 sweeps other-sweeps bench)
 step_seconds=470
 modes=ftz,fast-math,no-fma,unoptimized,literal
 
@@ -94,6 +94,8 @@ step_sweeps() { sweep sweeps '/^math/'; }
 
 step_other-sweeps() { sweep other-sweeps '!/^(math|regression)/'; }
 
+step_bench() { tool bench "${benched[@]}" --device cuda --json "$results/bench.json"; }
+
 run_step() {
   local start=$SECONDS status=0 outcome
   deadline=$((SECONDS + step_seconds))
@@ -124,6 +126,7 @@ out=gpu-check
 steps=()
 selection=()
 probes=()
+benched=(math/f32 math/f64 math/f16 fast warp/i32)
 range=()
 input_bits=32
 while (($#)); do
@@ -136,6 +139,7 @@ while (($#)); do
     --rehearse)
       selection=(math/f32/exp math/f32/log math/f64/sin fast/f32/exp warp/i32/ballot)
       probes=(probe/nan)
+      benched=(fast/f32/exp)
       range=("--range=1:1.01")
       input_bits=10
       ;;
