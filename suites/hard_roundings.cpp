@@ -49,6 +49,25 @@ double offset_from_one(Random& random, const Format& format) {
   return std::ldexp(static_cast<double>(count), 1 - format.precision);
 }
 
+// The bits below a subnormal result's last place, from 1 to all of a significand's.
+int bits_lost(Random& random, const Format& format) { return random.between(1, format.precision); }
+
+// A significand that is a tie once it loses that many bits.
+Bits tie_losing(int lost, Random& random, const Format& format) {
+  return (odd_significand(random, format) >> (lost - 1) | 1) << (lost - 1);
+}
+
+// Operands whose product or quotient is within a last bit of a tie between two subnormals.
+Point near_subnormal_tie(Random& random, const Format& format, bool dividing) {
+  const int lost = bits_lost(random, format);
+  const auto tie = static_cast<double>(tie_losing(lost, random, format));
+  const double y = either_sign(random, sized_like(1, odd_significand(random, format)));
+  const int scale = format.least_exponent() - lost;
+  const int share = scale * random.between(1, 7) / 8;
+  return {either_sign(random, std::ldexp(dividing ? tie * y : tie / y, share)),
+          std::ldexp(y, dividing ? share - scale : scale - share)};
+}
+
 }  // namespace
 
 // The second term is a multiple of half the first one's last place, give or take its own.
@@ -65,6 +84,7 @@ Point sum(Random& random, const Format& format) {
 
 // The product's lower half is nearly a multiple of a quarter of its range.
 Point product(Random& random, const Format& format) {
+  if (random.below(8) == 0) return near_subnormal_tie(random, format, false);
   const Point sizes = draws::extreme_product(random, format);
   if (random.below(4) == 0) return sizes;
   const Bits x = odd_significand(random, format);
@@ -92,6 +112,7 @@ Point fused(Random& random, const Format& format) {
 
 // With q one bit longer than the format, q * y is nearly a multiple x of 2^(precision + 1).
 Point quotient(Random& random, const Format& format) {
+  if (random.below(8) == 0) return near_subnormal_tie(random, format, true);
   const Point sizes = draws::extreme_quotient(random, format);
   if (random.below(4) == 0) return sizes;
   const int length = format.precision + 1;
@@ -99,6 +120,19 @@ Point quotient(Random& random, const Format& format) {
   const Bits q = low_bits(small_residue(random) * inverse_of_odd(y), length);
   const auto x = static_cast<Bits>((Uint128{q} * y + (Bits{1} << format.precision)) >> length);
   return {sized_like(sizes[0], x), sized_like(sizes[1], y)};
+}
+
+// The result is a tie between two subnormals, give or take the last bit of x. Scaling in two steps
+// rounds twice only if the first step underflows too, so x is often near 1.
+Point scaling(Random& random, const Format& format) {
+  if (heads(random)) return draws::extreme_scaling(random, format);
+  const int lost = bits_lost(random, format);
+  const Bits digits = tie_losing(lost, random, format) + static_cast<Bits>(random.between(-1, 1));
+  const int exponent = heads(random) ? random.between(-format.precision, format.precision)
+                                     : inner_exponent(random, format);
+  const int last_place = exponent + 1 - format.precision;
+  return {either_sign(random, std::ldexp(static_cast<double>(digits), last_place)),
+          1.0 * format.least_exponent() - lost - last_place};
 }
 
 // The square of a value, or of a tie, is nearly a multiple x of 2^cut.

@@ -11,6 +11,7 @@ Point sum(Random& random, const Format& format);
 Point product(Random& random, const Format& format);
 Point fused(Random& random, const Format& format);
 Point quotient(Random& random, const Format& format);
+Point scaling(Random& random, const Format& format);
 Point square_root(Random& random, const Format& format);
 // For the reciprocal square root too.
 Point reciprocal(Random& random, const Format& format);

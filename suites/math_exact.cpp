@@ -86,13 +86,13 @@ void add_manipulations(Cases& cases) {
               .f32 = steps(0), .f64 = steps(0)});
   add(cases, {.name = "ldexp", .shape = kRealAndInt, .reference = ref::ldexp,
               .f32 = steps(0), .f64 = steps(0),
-              .typical = {{-4, 4}, {-160, 160}}, .draw = draws::extreme_scaling});
+              .typical = {{-4, 4}, {-160, 160}}, .draw = hard_roundings::scaling});
   add(cases, {.name = "scalbn", .shape = kRealAndInt, .reference = ref::ldexp,
               .f32 = steps(0), .f64 = steps(0),
-              .typical = {{-4, 4}, {-160, 160}}, .draw = draws::extreme_scaling});
+              .typical = {{-4, 4}, {-160, 160}}, .draw = hard_roundings::scaling});
   add(cases, {.name = "scalbln", .shape = {.arguments = {&kReal, &kLong}}, .reference = ref::ldexp,
               .f32 = steps(0), .f64 = steps(0),
-              .typical = {{-4, 4}, {-160, 160}}, .draw = draws::extreme_scaling});
+              .typical = {{-4, 4}, {-160, 160}}, .draw = hard_roundings::scaling});
 }
 
 void add_arithmetic(Cases& cases) {
