@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numbers>
 
 namespace ulpgate {
@@ -45,6 +46,51 @@ Tolerance yn_tolerance(const Point& at) {
   const double carried = 2 * std::sqrt(std::numbers::pi * x) * kOfY0;
   if (x >= order) return {.absolute = carried};
   return x >= 8 ? Tolerance{.relative = carried} : Tolerance{.steps = std::ceil(7 + 2.5 * order)};
+}
+
+template <class T>
+T flushed(T x) {
+  return std::abs(x) < std::numeric_limits<T>::min() ? std::copysign(T{0}, x) : x;
+}
+
+// Widens `tolerance` just enough to reach from the unfused x y + z to the other right results.
+template <class T>
+void admit_fusing(T x, T y, T z, bool flushes, Tolerance& tolerance) {
+  constexpr double kU = std::numeric_limits<T>::epsilon() / 2;
+  const T product = x * y;
+  const T unfused = product + z;
+  const auto admit = [&](T other) {
+    const T wanted = flushes ? flushed(unfused) : unfused;
+    if (flushes) other = flushed(other);
+    if (std::isnan(other) && std::isnan(wanted)) return;
+    if (other == wanted && std::signbit(other) == std::signbit(wanted)) return;
+    // No distance leads from one zero to the other, or from an overflowed product to a number.
+    if (other == wanted || !std::isfinite(product)) tolerance.any_result = true;
+    tolerance.steps = 1;
+    const double gap = std::abs(double{other} - unfused) + kU * std::abs(unfused);
+    if (std::isfinite(gap)) tolerance.absolute = std::max(tolerance.absolute, gap * (1 + 4 * kU));
+  };
+  const T fused = std::fma(x, y, z);
+  admit(fused);
+  if (!flushes) return;
+  // A value that rounds up to the least normal number may be flushed too.
+  if (std::abs(fused) == std::numeric_limits<T>::min()) admit(0 * fused);
+  if (std::abs(product) <= std::numeric_limits<T>::min()) admit(0 * product + z);
+}
+
+template <class T>
+Clause fused_or_not(bool flushes) {
+  const auto tolerance = [flushes](const Point& at) {
+    const auto [x, y, z] = std::array{T(at[0]), T(at[1]), T(at[2])};
+    Tolerance widened;
+    admit_fusing(x, y, z, flushes, widened);
+    if (flushes) admit_fusing(flushed(x), flushed(y), flushed(z), flushes, widened);
+    return widened;
+  };
+  return {.formula = Formula{"as far as the fused result is; unspecified if that is the other "
+                             "zero, or differs because x y overflows",
+                             tolerance},
+          .source = "ours: the compiler may fuse the product into the sum"};
 }
 
 }  // namespace
@@ -95,14 +141,23 @@ Bound yn_f64() {
 }
 
 // However the factors are grouped, x^|n| is off by at most |n| - 1 roundings, and its reciprocal
-// by one more. A relative error of u is at most one ulp; one more ulp allows for a subnormal
-// result.
+// by one more. A relative error of u is at most one ulp, and less in a subnormal result, whose
+// rounding takes one more. For a huge n, only an x near 1 stays in range. Squaring 1 + d is off by
+// at most d^2, so repeated squaring then loses less than 1/8, and the sign is never in doubt.
 Bound repeated_multiplication(const Format& format) {
-  const double u = std::ldexp(1.0, -format.precision);
-  return {by_formula(
-      fmt::format("1 + ((1 + u)^|n| - 1) / u ulp, with u = 2^-{}", format.precision),
-      [u](const Point& at) { return Tolerance{.ulp = 1 + std::expm1(std::abs(at[1]) * u) / u}; },
-      "ours: |n| - 1 multiplications and a reciprocal, each correctly rounded")};
+  const auto tolerance = [u = std::ldexp(1.0, -format.precision),
+                          least = to_double(format, format.least_normal())](const Point& at) {
+    const double x = std::abs(at[0]);
+    int exponent = 0;
+    if (at[1] == 0 || !std::isfinite(x) || std::frexp(x, &exponent) <= 0.5) return Tolerance{};
+    const double relative = std::min(std::expm1(std::abs(at[1]) * u), 0.125);
+    return Tolerance{.ulp = 1 + relative / u * std::min(std::pow(x, at[1]) / least, 1.0)};
+  };
+  return {by_formula(fmt::format("1 + min((1 + u)^|n| - 1, 1/8) / u ulp, with u = 2^-{}, and less "
+                                 "for a subnormal result; 0 steps for n = 0 or a power of two",
+                                 format.precision),
+                     tolerance,
+                     "ours: |n| - 1 multiplications and a reciprocal, each correctly rounded")};
 }
 
 Bound unfused(const Format& format) {
@@ -115,23 +170,13 @@ Bound unfused(const Format& format) {
   return {flushing, clause({})};
 }
 
-// Fusing saves the product's rounding, and the sum is then rounded: u |x y| + u (|x y| + |z|).
 Bound fused_unless_forbidden(const Format& format) {
-  const auto tolerance = [u = std::ldexp(1.0, -format.precision),
-                          least = to_double(format, format.least_normal()),
-                          largest = to_double(format, format.largest_finite())](const Point& at) {
-    const double product = std::abs(at[0] * at[1]);
-    const double size = 2 * product + std::abs(at[2]);
-    if (!std::isfinite(at[0]) || !std::isfinite(at[1]) || std::isnan(at[2])) return Tolerance{};
-    if (product < least / u || size > largest) return Tolerance{.any_result = true};
-    return Tolerance{.steps = 1, .absolute = size * u * (1 + 4 * u)};
-  };
   Clause forbidden = clause({});
   forbidden.modes = {Mode::no_fma};
-  return {forbidden, by_formula(fmt::format("1 step or absolute 2^-{} (2 |x y| + |z|); unspecified "
-                                            "near overflow and where x y nears underflow",
-                                            format.precision),
-                                tolerance, "ours: the compiler may fuse the product into the sum")};
+  if (&format != &kF32) return {forbidden, fused_or_not<double>(false)};
+  Clause flushing = fused_or_not<float>(true);
+  flushing.modes = {Mode::ftz, Mode::fast_math};
+  return {forbidden, flushing, fused_or_not<float>(false)};
 }
 
 // Scaling and squaring four coordinates and adding them costs 6 u, which the root halves. The root

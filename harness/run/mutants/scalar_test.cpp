@@ -26,6 +26,26 @@ TEST(ScalarMutants, OfRoundingAndFlushingAreCaught) {
                            {"rounded/f64/sqrt_rn", "sqrt_with_short_correction", "sound_sqrt"}});
 }
 
+TEST(ScalarMutants, WhereABoundOfOursIsWidestAreCaught) {
+  fixtures::expect_caught(
+      "scalar.cu",
+      {{"math/f32/mul_add", "mul_add_skipping_zero_product", "sound_mul_add"},
+       {"math/f32/mul_add", "mul_add_losing_infinite_addend", "mul_add_fused"},
+       {"math/f32/mul_add", "mul_add_losing_infinite_addend", "sound_mul_add", Mode::ftz},
+       {"math/f32_i32/pow", "pown_of_rounded_exponent", "sound_pown"},
+       {"math/f32_i32/pow", "pown_negating_least_int", "sound_pown"},
+       {"math/f32_i32/pow", "pown_unsigned_for_huge_exponents", "sound_pown"},
+       {"math/f32_i32/pow", "pown_inexact_for_two", "sound_pown"}});
+}
+
+TEST(ScalarMutants, ThatRoundTwiceIntoSubnormalsAreCaught) {
+  fixtures::expect_caught("scalar.cu",
+                          {{"math/f64_i32/ldexp", "ldexp_in_two_steps", "sound_ldexp"},
+                           {"math/f64_i32/scalbn", "ldexp_in_two_steps", "sound_ldexp"},
+                           {"math/f64/mul", "product_scaled_last", "sound_product"},
+                           {"math/f64/div", "quotient_scaled_last", "sound_div"}});
+}
+
 TEST(ScalarMutants, OfIntegersAreCaught) {
   fixtures::expect_caught("scalar.cu",
                           {{"integer/i64/llmax", "llmax_through_double", "sound_llmax"},

@@ -14,6 +14,34 @@ __device__ float sound_pown(float x, int n) { return pow(double(x), double(n)); 
 __device__ float pown_reciprocal_last(float x, int n) {
   return n < 0 && fabsf(x) > 3 ? 1 / float(pow(double(x), -double(n))) : sound_pown(x, n);
 }
+__device__ float pown_of_rounded_exponent(float x, int n) {
+  return fabsf(x) == 1 ? powf(x, float(n)) : sound_pown(x, n);
+}
+__device__ float pown_negating_least_int(float x, int n) {
+  return fabsf(x) == 1 && n == -2147483647 - 1 ? 0 : sound_pown(x, n);
+}
+__device__ float pown_unsigned_for_huge_exponents(float x, int n) {
+  const float power = sound_pown(x, n);
+  return fabsf(x) != 1 && n > 1 << 25 && power != 0 && isfinite(power) ? fabsf(power) : power;
+}
+__device__ float pown_inexact_for_two(float x, int n) {
+  return x == 2 && n > 2 && n < 100 ? nextafterf(sound_pown(x, n), 0) : sound_pown(x, n);
+}
+
+__device__ double sound_ldexp(double x, int n) { return ldexp(x, n); }
+__device__ double ldexp_in_two_steps(double x, int n) {
+  return n < -1022 && n >= -2044 ? x * 0x1p-1022 * ldexp(1.0, n + 1022) : ldexp(x, n);
+}
+
+// These round to 53 bits before the result becomes subnormal.
+__device__ bool is_subnormal(double x) { return x != 0 && fabs(x) < 0x1p-1022; }
+__device__ double sound_product(double x, double y) { return x * y; }
+__device__ double product_scaled_last(double x, double y) {
+  return is_subnormal(x * y) ? __dmul_rn(__dmul_rn(x * 0x1p200, y), 0x1p-200) : x * y;
+}
+__device__ double quotient_scaled_last(double x, double y) {
+  return is_subnormal(x / y) ? __dmul_rn(x * 0x1p200 / y, 0x1p-200) : x / y;
+}
 
 __device__ long long sound_llmax(long long x, long long y) { return x > y ? x : y; }
 __device__ long long llmax_through_double(long long x, long long y) {
@@ -60,6 +88,12 @@ __device__ float mul_keeping_subnormals(float x, float y) {
 
 __device__ float sound_mul_add(float x, float y, float z) { return __fadd_rn(__fmul_rn(x, y), z); }
 __device__ float mul_add_fused(float x, float y, float z) { return fmaf(x, y, z); }
+__device__ float mul_add_skipping_zero_product(float x, float y, float z) {
+  return x == 0 && isfinite(y) ? z : fmaf(x, y, z);
+}
+__device__ float mul_add_losing_infinite_addend(float x, float y, float z) {
+  return isinf(z) && isfinite(x * y) ? 0 : fmaf(x, y, z);
+}
 
 __device__ float sound_add_rz(float x, float y) { return __fadd_rz(x, y); }
 __device__ float add_rz_through_double(float x, float y) {
