@@ -65,6 +65,10 @@ Case case_of(std::string_view name, const Signature& signature, std::string call
             .references = std::move(reference.parts),
             .cuda = Binding{std::move(callable), {"complex.cuh", "reikna.cuh"}, std::move(bound)},
             .inputs = std::move(hints)};
+  const auto is_real = [](const Type& type) { return type.scalars == 1; };
+  if (is_real(signature.results[0]) && std::ranges::all_of(signature.arguments, is_real)) {
+    made.cuda->headers = {"reikna_real.cuh"};
+  }
   made.estimator = std::move(reference.estimator);
   made.normwise = signature.results[0].scalars > 1;
   return made;

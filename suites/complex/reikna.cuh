@@ -3,6 +3,8 @@
 
 #include <cuda/std/complex>
 
+#include "reikna_real.cuh"
+
 namespace ulpgate::reikna {
 
 using cuda::std::complex;
@@ -35,36 +37,6 @@ __device__ complex<T> mul(complex<T> z, complex<T> w) {
   return {z.real() * w.real() - z.imag() * w.imag(), z.real() * w.imag() + z.imag() * w.real()};
 }
 
-__device__ inline unsigned long long mul(unsigned long long a, unsigned long long b) {
-  return a * b;
-}
-
-template <class Number>
-__device__ Number by_squaring(Number base, unsigned exponent) {
-  Number power(1);
-  for (; exponent != 0; exponent >>= 1, base = mul(base, base)) {
-    if (exponent & 1) power = mul(power, base);
-  }
-  return power;
-}
-
-__device__ inline long long pow_widened(int base, int exponent) {
-  return by_squaring<unsigned long long>(base, exponent);
-}
-
-__device__ inline int pow(int base, int exponent) { return pow_widened(base, exponent); }
-
-template <class T, class Exponent>
-__device__ T pow(T base, Exponent exponent) {
-  if (base == 0) return exponent == 0 ? 1 : 0;
-  return ::pow(base, exponent);
-}
-
-template <class T>
-__device__ T pow_of_integer(int base, T exponent) {
-  return reikna::pow(T(base), exponent);
-}
-
 template <class T>
 __device__ complex<T> pow(complex<T> z, T exponent) {
   if (z.real() == 0 && z.imag() == 0) return T(exponent == 0 ? 1 : 0);
@@ -74,7 +46,8 @@ __device__ complex<T> pow(complex<T> z, T exponent) {
 template <class T>
 __device__ complex<T> pow(complex<T> z, int exponent) {
   if (z.real() == 0 && z.imag() == 0) return T(exponent == 0 ? 1 : 0);
-  const complex<T> power = by_squaring(z, exponent < 0 ? 0U - exponent : exponent);
+  const complex<T> power = by_squaring(z, exponent < 0 ? 0U - exponent : exponent,
+                                       [](complex<T> a, complex<T> b) { return mul(a, b); });
   return exponent < 0 ? div(T(1), power) : power;
 }
 
