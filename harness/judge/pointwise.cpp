@@ -81,7 +81,7 @@ void PointwiseJudge::judge_batch() {
         (errors.normwise[i] <= tolerance.normwise || errors.ulp[i] <= tolerance.ulp ||
          static_cast<double>(errors.steps[i]) <= tolerance.steps) &&
         (first_index_ + i) % kAuditPeriod != 0;
-    if (tolerance.unmeasured && records.normwise > 0) {
+    if (tolerance.unmeasured && tolerance.any_result && records.normwise > 0) {
       tally_.count(bins_[i], 0);
     } else if (settled && !tolerance.unmeasured && !is_flushed(i)) {
       tally_.count(bins_[i], errors.steps[i]);

@@ -24,10 +24,15 @@ bool same_binade(const Real& a, const Real& b) {
          a.is_zero() == b.is_zero();
 }
 
-Assessment unmeasured(const Case& subject, const Values& got) {
-  return {.want = got,
-          .normwise = subject.normwise ? std::optional(0.0) : std::nullopt,
-          .unspecified = true};
+// Nothing if the result has to be measured: it must not be finite, and is.
+std::optional<Assessment> unmeasured(const Case& subject, std::span<const ResultRules> results,
+                                     const Tolerance& tolerance, const Values& got) {
+  bool finite = true;
+  for (std::size_t i = 0; i < results.size(); ++i) finite &= results[i].format->is_finite(got[i]);
+  if (finite && !tolerance.any_result) return std::nullopt;
+  return Assessment{.want = got,
+                    .normwise = subject.normwise ? std::optional(0.0) : std::nullopt,
+                    .unspecified = tolerance.any_result};
 }
 
 }  // namespace
@@ -164,7 +169,9 @@ Assessment Referee::combine(std::span<const Finding> findings) const {
 
 Assessment Referee::assess_as(const Values& inputs, const Point& point, const Values& got) const {
   const Tolerance tolerance = tolerance_at(bound_, point);
-  if (tolerance.unmeasured) return unmeasured(subject_, got);
+  if (tolerance.unmeasured) {
+    if (const auto open = unmeasured(subject_, results_, tolerance, got)) return *open;
+  }
   const MpArguments in(arguments_, inputs);
   std::array<Real, kMaxScalars> exact;
   int norm_unit = kNoOtherParts;
@@ -257,7 +264,7 @@ std::optional<Assessment> Referee::assess(const Values& inputs, const Point& poi
                                           const Values& got,
                                           std::span<const Estimate> estimates) const {
   const Tolerance tolerance = tolerance_at(bound_, point);
-  if (tolerance.unmeasured) return unmeasured(subject_, got);
+  if (tolerance.unmeasured) return unmeasured(subject_, results_, tolerance, got);
   if (flushing_.policy != Subnormals::kept && flushed(inputs) != inputs) return std::nullopt;
   const UnitRange norm_unit =
       subject_.normwise ? norm_unit_of(*results_[0].format, estimates) : UnitRange{};

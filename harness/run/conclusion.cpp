@@ -27,8 +27,9 @@ Witness witness_of(const Referee& referee, const Judged& judged) {
   const Assessment& assessment = judged.assessment;
   const Point point = to_point(referee.arguments(), judged.inputs);
   const Clause* clause = clause_at(referee.bound(), point);
+  const Tolerance tolerance = tolerance_at(referee.bound(), point);
   const std::string open =
-      tolerance_at(referee.bound(), point).unmeasured ? "not judged at this input: " : "";
+      tolerance.unmeasured && tolerance.any_result ? "not judged at this input: " : "";
   return {.inputs = texts(referee.arguments(), judged.inputs),
           .got = texts(results, judged.got),
           .want = texts(results, assessment.want),

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "reference/not_finite.h"
 #include "suites/cuda_bounds.h"
 
 namespace ulpgate::complex_bounds {
@@ -68,9 +69,29 @@ struct Derivation {
   std::string_view elsewhere;  // How it differs from its value where every scalar is 1.
   bool finite_only = false;
   bool real_result = false;
+  bool (*never_finite)(const Point& at) = nullptr;  // Where no finite result is right.
 };
 
+bool has_special(const Point& at) {
+  return !std::ranges::all_of(at, [](double scalar) { return std::isfinite(scalar); });
+}
+
+// An infinite divisor takes a finite dividend to zero, even if its other part is NaN.
+template <std::size_t kDivisor>
+bool has_no_quotient(const Point& at) {
+  const double c = at[kDivisor];
+  const double d = at[kDivisor + 1];
+  if (std::isinf(c) || std::isinf(d)) return has_special({at[0], at[kDivisor - 1]});
+  return has_special(at) || (c == 0 && d == 0);
+}
+
+Derivation not_finite_if(bool (*never_finite)(const Point&), Derivation derivation) {
+  derivation.never_finite = never_finite;
+  return derivation;
+}
+
 Tolerance tolerance_of(const Derivation& derivation, const Costs& costs, Point at) {
+  if (derivation.never_finite && derivation.never_finite(at)) return kNotFinite;
   for (double& scalar : at) {
     if (std::isfinite(scalar)) continue;
     if (derivation.finite_only) return kUnmeasured;
@@ -99,11 +120,14 @@ Clause clause_of(const Derivation& derivation, const Format& format, Mode mode) 
   const auto also = [](bool applies, std::string_view text) {
     return applies ? fmt::format("; {}", text) : "";
   };
-  clause.formula =
-      Formula{describe(clause) + also(!derivation.elsewhere.empty(), derivation.elsewhere) +
-                  also(derivation.finite_only, "unspecified for infinities and NaNs") +
-                  also(costs.fast, "more where the fast intrinsics' bounds are wider than at 1"),
-              [derivation, costs](const Point& at) { return tolerance_of(derivation, costs, at); }};
+  clause.formula = Formula{
+      describe(clause) + also(!derivation.elsewhere.empty(), derivation.elsewhere) +
+          also(derivation.never_finite, "not finite where the exact value is NaN or infinite") +
+          also(derivation.finite_only, derivation.never_finite
+                                           ? "otherwise unspecified for infinities and NaNs"
+                                           : "unspecified for infinities and NaNs") +
+          also(costs.fast, "more where the fast intrinsics' bounds are wider than at 1"),
+      [derivation, costs](const Point& at) { return tolerance_of(derivation, costs, at); }};
   return clause;
 }
 
@@ -204,6 +228,7 @@ Budget logarithm(const Costs& costs, const Point& /*at*/) {
   return {std::max(costs.log, costs.atan2), costs.hypot + costs.log_absolute};
 }
 
+constexpr std::string_view kAnnexG = "C17 G.5.1's division, which scales the divisor";
 constexpr std::string_view kOfProducts = "unspecified where a partial product can overflow";
 constexpr std::string_view kOfQuotients =
     "more for a dividend near underflow; unspecified for a dividend or a quotient near overflow";
@@ -238,7 +263,8 @@ Bound multiply(const Format& format) {
     const bool in_range = size_of(at[0], at[1]) * size_of(at[2], at[3]) < costs.largest / 2;
     return in_range ? Budget{sqrt2 * kProduct} : kOpen;
   };
-  return derived(format, {"(ac - bd) + (ad + bc) i", budget, kOfProducts, true});
+  return derived(
+      format, not_finite_if(has_special, {"(ac - bd) + (ad + bc) i", budget, kOfProducts, true}));
 }
 
 // The addend may cancel the product, but not its error.
@@ -248,25 +274,26 @@ Bound fma(const Format& format) {
     const bool in_range = 2 * product + size_of(at[4], at[5]) < costs.largest;
     return in_range ? Budget{2, 3 * product + costs.least_normal} : kOpen;
   };
-  return derived(format,
-                 {"two multiply-adds for each part", budget,
-                  "the absolute error is in proportion to |z w|; unspecified near overflow", true});
+  return derived(
+      format,
+      not_finite_if(
+          has_special,
+          {"two multiply-adds for each part", budget,
+           "the absolute error is in proportion to |z w|; unspecified near overflow", true}));
 }
 
 Bound divide(const Format& format) {
   const auto budget = [](const Costs& costs, const Point& at) {
     return quotient(costs, size_of(at[0], at[1]), size_of(at[2], at[3]));
   };
-  return derived(format,
-                 {"C17 G.5.1's division, which scales the divisor", budget, kOfQuotients, true});
+  return derived(format, not_finite_if(has_no_quotient<2>, {kAnnexG, budget, kOfQuotients, true}));
 }
 
 Bound real_divided(const Format& format) {
   const auto budget = [](const Costs& costs, const Point& at) {
     return quotient(costs, std::abs(at[0]), size_of(at[1], at[2]));
   };
-  return derived(format,
-                 {"C17 G.5.1's division, which scales the divisor", budget, kOfQuotients, true});
+  return derived(format, not_finite_if(has_no_quotient<1>, {kAnnexG, budget, kOfQuotients, true}));
 }
 
 Bound divide_by_real(const Format& format) {
@@ -375,8 +402,9 @@ Bound cu_divide(const Format& format) {
     return Budget{sqrt2 * (2 + kProduct + 2 + costs.divide + 1) + 4,
                   costs.flushes ? underflow_over(costs, 1) : 0};
   };
-  return derived(format, {"a division that scales both operands by 1 / (|c| + |d|)", budget,
-                          "unspecified for a quotient near overflow", true});
+  return derived(format, not_finite_if(has_no_quotient<2>,
+                                       {"a division that scales both operands by 1 / (|c| + |d|)",
+                                        budget, "unspecified for a quotient near overflow", true}));
 }
 
 Bound reikna_real_divided(const Format& format) {
@@ -386,8 +414,9 @@ Bound reikna_real_divided(const Format& format) {
       return kOpen;
     return std::abs(at[0]) / divisor < costs.largest / 4 ? Budget{3 + costs.divide + 1} : kOpen;
   };
-  return derived(
-      format, {"x conj(z) / norm(z)", budget, "unspecified where a square is out of range", true});
+  return derived(format, not_finite_if(has_no_quotient<1>,
+                                       {"x conj(z) / norm(z)", budget,
+                                        "unspecified where a square is out of range", true}));
 }
 
 Bound reikna_exp(const Format& format) {

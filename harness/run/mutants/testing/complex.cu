@@ -40,11 +40,22 @@ __device__ C128 sound_pow(C128 z, C128 w) {
 
 __device__ C128 pow_by_atan(C128 z, C128 w) { return sound_pow(z.real() < 0 ? -z : z, w); }
 
+__device__ C128 pow_blind_to_minus_zero(C128 z, C128 w) {
+  return sound_pow(z == C128(-4) && w == C128(0.5) ? C128(-4) : z, w);
+}
+
 __device__ C64 sound_div(C64 z, C64 w) {
   return C64(C128(z) * cuda::std::conj(C128(w)) / cuda::std::norm(C128(w)));
 }
 
 __device__ C64 div_unscaled(C64 z, C64 w) { return z * cuda::std::conj(w) / cuda::std::norm(w); }
+
+__device__ C64 div_by_zero_is_zero(C64 z, C64 w) { return w == C64() ? C64() : sound_div(z, w); }
+
+__device__ C64 sound_mul(C64 z, C64 w) { return z * w; }
+__device__ C64 mul_dropping_nans(C64 z, C64 w) {
+  return isnan(z.real()) && isnan(z.imag()) ? C64() : z * w;
+}
 
 // Reikna's own fault.
 __device__ float sound_reikna_pow(float x, float y) { return x == 0 && y != 0 ? 0 : powf(x, y); }
