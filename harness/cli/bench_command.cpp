@@ -49,6 +49,9 @@ void add_benchmark_flags(Command& command, Settings& settings) {
   for (const auto& [name, value, help] : kFlags) {
     const std::string flag = std::string("--benchmark_") + name;
     const auto take = [flag, &settings](const std::string& text) {
+      if (flag == "--benchmark_repetitions" && parse_count(text, 1 << 20) == 0) {
+        throw UsageError("at least one repetition is needed");
+      }
       settings.bench.flags.push_back(flag + "=" + (text.empty() ? "true" : text));
       if (flag == "--benchmark_out") settings.outputs.own_file = text;
       if (flag == "--benchmark_format" && text != "console") settings.outputs.stdout_taken = true;
@@ -60,10 +63,16 @@ void add_benchmark_flags(Command& command, Settings& settings) {
 
 // A gate that compared nothing must not be green.
 void check_has_speeds(const RunRecord& baseline, const Environment& planned,
-                      const std::string& path) {
-  if (std::ranges::none_of(baseline.cases, [](auto& record) { return record.speed.has_value(); })) {
-    throw UsageError(
-        fmt::format("the baseline {} has no speeds: write one with bench --json", path));
+                      const std::string& path, bool untimed) {
+  const bool needs_times = !untimed && planned.device != "cpu";
+  const auto has_figures = [&](const CaseRecord& record) {
+    return record.speed && (!needs_times || std::ranges::any_of(record.speed->rows, [](auto& row) {
+             return row.throughput || row.latency;
+           }));
+  };
+  if (std::ranges::none_of(baseline.cases, has_figures)) {
+    throw UsageError(fmt::format("the baseline {} has no {}: write one with bench --json", path,
+                                 needs_times ? "times" : "speeds"));
   }
   if (planned.device != "cpu" && !times_compare(baseline.environment, planned)) {
     throw UsageError(fmt::format("the baseline {} was timed on {}, but this run would be on {}",
@@ -115,6 +124,9 @@ Status bench(Settings& settings) {
   const std::vector<const Case*> cases = select(language_of(request.device), settings.selectors);
   if (request.run.shards > 1)
     throw UsageError("bench is not sharded: divide its work by selectors");
+  if (settings.untimed && language_of(request.device) == Language::opencl) {
+    throw UsageError("--untimed counts PTX instructions and registers, which OpenCL has none of");
+  }
   if (settings.untimed && (outputs.stdout_taken || !outputs.own_file.empty())) {
     throw UsageError("with --untimed, Google Benchmark has nothing to report");
   }
@@ -127,7 +139,7 @@ Status bench(Settings& settings) {
   const Environment environment = environment_of(*device, request);
   if (baseline) {
     check_comparable(*device, request, *baseline, settings.baseline);
-    check_has_speeds(*baseline, environment, settings.baseline);
+    check_has_speeds(*baseline, environment, settings.baseline, settings.untimed);
   }
 
   settings.bench.timed = !settings.untimed;

@@ -30,6 +30,9 @@ int parse_input_bits(const std::string& text) {
 }
 
 Status run(const Settings& settings) {
+  if (language_of(settings.device) != Language::cuda) {
+    throw UsageError("calibrate measures NVIDIA's special function unit, on cuda");
+  }
   std::unique_ptr<Device> device;
   std::unique_ptr<calibrate::Card> card;
   const auto open_card = [&]() -> calibrate::Card& {

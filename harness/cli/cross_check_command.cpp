@@ -110,6 +110,10 @@ Status run_cross_check(CrossCheckSettings& settings) {
   if (request.run.shards > 1 || !request.expectation_files.empty()) {
     throw UsageError("cross-check takes neither --shard nor --expect");
   }
+  if (language_of(request.device) != Language::cuda ||
+      language_of({settings.against}) != Language::cuda) {
+    throw UsageError("cross-check compares the devices that run PTX, cpu and cuda");
+  }
   std::vector<Case> known = catalog();
   known.insert(known.end(), probes().begin(), probes().end());
   const std::vector<const Case*> cases = select(known, settings.selectors);

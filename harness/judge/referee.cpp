@@ -119,7 +119,10 @@ bool Referee::is_about_specials(std::size_t result, const Point& point,
 Referee::Finding Referee::examine(std::size_t result, const Point& point,
                                   const Tolerance& tolerance, Bits got,
                                   Measurement measurement) const {
-  if (conforms(measurement, tolerance)) return {measurement};
+  // That a value has no bound leaves an integer beside it, such as its sign, exact.
+  const bool must_be_exact =
+      tolerance.steps == kInfinity && !results_[result].format->is_floating();
+  if (conforms(measurement, must_be_exact ? Tolerance{} : tolerance)) return {measurement};
   const bool has_latitude = !subject_.group && subject_.references[result].latitude;
   const Latitude open = has_latitude ? subject_.references[result].latitude(point) : Latitude::none;
   const bool only_sign = measurement.special != Special::none &&

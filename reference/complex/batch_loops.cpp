@@ -35,7 +35,8 @@ HWY_INLINE Exponent binade_of(double x) {
   return static_cast<Exponent>(static_cast<Bits>(bits_of(x)) << 1 >> 53) - 1023;
 }
 HWY_INLINE Exponent integer_of(double x) {
-  return bits_of(x + kIntegerShift) - bits_of(kIntegerShift);
+  // A lane that is out of range is marked unknown, but must not overflow here.
+  return bits_of(std::abs(x) < 0x1p50 ? x + kIntegerShift : kIntegerShift) - bits_of(kIntegerShift);
 }
 HWY_INLINE double nearest(double x) { return (x + kIntegerShift) - kIntegerShift; }
 // Whatever is further down than this is only a sticky bit.

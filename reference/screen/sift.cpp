@@ -120,12 +120,12 @@ void sift_as(const ResultRules& rules, const Enclosure& exact, const Decoded& go
     const Vector y_low = in_ulp(low);
     const Vector y_radius = in_ulp(radius) + hn::IfThenZeroElse(is_exact, all(0x1p-36));
     // Where a flushed zero is far from the exact value, it stands for the largest subnormal.
-    const Mask flushed_far = !kWide && rules.subnormals != Subnormals::kept
-                                 ? every(result == zero, binade > least_normal, high > radius)
-                                 : zero > zero;
-    const Mask stands_in = every(flushed_far, same_sign);
+    const Mask flushed_far =
+        !kWide && rules.subnormals != Subnormals::kept
+            ? every(result == zero, same_sign, binade > least_normal, high > radius)
+            : zero > zero;
     const Vector g =
-        in_ulp(hn::IfThenElse(stands_in, all(frame.largest_subnormal), result * all(frame.unit)));
+        in_ulp(hn::IfThenElse(flushed_far, all(frame.largest_subnormal), result * all(frame.unit)));
 
     const Vector whole = hn::Floor(y);
     const Mask on_grid = whole == y;
@@ -154,7 +154,7 @@ void sift_as(const ResultRules& rules, const Enclosure& exact, const Decoded& go
     } else {
       const auto binades = hn::ShiftRight<52>(bits_of(binade) - bits_of(least_normal));
       const Vector passed = hn::BitCast(kDoubles, binades | bits_of(all(0x1p52))) - all(0x1p52);
-      const Vector place = hn::IfThenElse(stands_in, steps_per_binade - all(1),
+      const Vector place = hn::IfThenElse(flushed_far, steps_per_binade - all(1),
                                           hn::CopySign(hn::Load(kDoubles, &got.place[i]), result));
       steps = hn::Abs(place - hn::MulAdd(passed, steps_per_binade, want));
       steps_known = every(steps_known, any(same_sign, steps > zero));

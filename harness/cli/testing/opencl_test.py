@@ -160,6 +160,11 @@ class Faults(OpenclTest):
             inputs = ["--inputs", self.write("inputs", value)]
             self.on(f"math/f32/{selector}", *inputs, width="2", prelude=faults, status=1)
 
+    def test_a_wrong_sign_fails_beside_an_unbounded_value(self):
+        self.write("sign.cl", "float f(float x, int* sign) { *sign = 1; return lgamma(x); }")
+        inputs = ["--inputs", self.write("inputs", "-0.5"), "--impl", "sign.cl:f"]
+        self.on("math/f32/lgamma_r", *inputs, width="1", status=1)
+
     def test_a_kernel_that_does_not_build_or_run_costs_only_its_case(self):
         for reason, body in [
             ("no_such_thing", "no_such_thing"),
