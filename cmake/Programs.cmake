@@ -25,12 +25,13 @@ if(ULPGATE_TESTS)
 
   # End-to-end tests of both programs. The system's Python is the one with python3-jsonschema.
   find_program(ULPGATE_PYTHON python3 HINTS /usr/bin)
-  set(tests run_test gate_test hardware_test impl_test resume_test search_test
+  set(tests run_test gate_test impl_test resume_test search_test hardware_test.CrossCheck hardware_test.Driver
             bench_test.Counts bench_test.Flags bench_test.OnTheTestDriver page_test.FullPage)
-  # An OpenCL driver's own compiler and threads are not built for the sanitizers.
+  # An OpenCL driver's own compiler and threads are not built for the sanitizers, and a sanitized
+  # program is too large for a bundle.
   if(NOT ULPGATE_SANITIZE)
     list(APPEND tests opencl_test.Runs opencl_test.Faults opencl_test.Capabilities
-                      opencl_test.FullOpencl bench_test.OnOpencl)
+                      opencl_test.FullOpencl bench_test.OnOpencl hardware_test.GpuCheck)
   endif()
   foreach(test IN LISTS tests)
     string(REPLACE "." "/" name "cli/${test}")
