@@ -6,7 +6,7 @@ import json
 import shlex
 from xml.etree import ElementTree
 
-from program import LOG, ProgramTest, impl
+from program import HERE, LOG, ProgramTest, impl
 
 HOSTILE = '=1+1 </script><img src=x onerror="document.title=1"> ]]> | `` \x01 {{data}}'
 
@@ -241,3 +241,21 @@ class HiddenRegressions(ProgramTest):
 
     def test_an_open_result_is_not_called_right(self):
         self.assertIn("not judged", self.ulpgate("eval", "math/f32/llrint", "nan").stdout)
+
+
+class StoredFiles(ProgramTest):
+    """What an earlier release wrote opens whole. Add a file for each new format; change none."""
+
+    def assert_within(self, stored, read):
+        if isinstance(stored, dict):
+            for key, value in stored.items():
+                self.assert_within(value, read[key])
+        elif isinstance(stored, list):
+            for old, new in zip(stored, read, strict=True):
+                self.assert_within(old, new)
+        else:
+            self.assertEqual(stored, read)
+
+    def test_a_record_of_format_1(self):
+        path = HERE / "record-format-1.json"
+        self.assert_within(json.loads(path.read_text()), self.json("merge", str(path)))
