@@ -129,6 +129,16 @@ class HalfCases {
             steps(0)[0]};
   }
 
+  // Under --use_fast_math the f16 one calls __tanhf, whose relative error of 2^-11 is at most a
+  // step.
+  Bound tanh_bound() const {
+    if (half_.is_bf16()) return steps(0);
+    return {{.tolerance = {.steps = 1},
+             .modes = {Mode::fast_math},
+             .source = "ours: the guide's bound on __tanhf, rounded to f16"},
+            steps(0)[0]};
+  }
+
   void add_functions() {
     using Row = std::pair<const char*, Function (*)()>;
     for (const auto& [name, reference] : std::initializer_list<Row>{{"exp", ref::exp},
@@ -153,7 +163,7 @@ class HalfCases {
       if (half_.is_bf16()) cases_.back().cuda->bound[0].where.push_back(up_to_pi(1));  // The pair.
     }
     const Function tanh = tabulated(ref::tanh(), format_);
-    add_function("tanh", tanh, steps(0), kWithTanh);
+    add_function("tanh", tanh, tanh_bound(), kWithTanh);
     add_function("tanh_approx", tanh, steps(1), kWithTanh);
     add({"fabs", "__habs", "__habs2", 1, ref::fabs()});
     add({"neg", "__hneg", "__hneg2", 1, ref::negate()});
