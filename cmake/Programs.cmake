@@ -14,6 +14,12 @@ target_compile_options(ulpgate_library INTERFACE -ffp-contract=off)
 # Parsing options takes no time to run, and several times as long to compile optimised.
 set_source_files_properties(harness/cli/parser.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
+# TBB's inline code would seem to race with its library, which is not instrumented.
+if(ULPGATE_SANITIZE STREQUAL thread)
+  set_source_files_properties(harness/run/threads.cpp PROPERTIES
+    COMPILE_OPTIONS "-fno-sanitize=thread;-DULPGATE_TSAN")
+endif()
+
 if(ULPGATE_TESTS)
   add_executable(ulpgate_gtest harness/cli/gtest_main.cpp)
   target_link_libraries(ulpgate_gtest PRIVATE ulpgate_harness ulpgate_options GTest::gtest)

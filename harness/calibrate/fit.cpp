@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "harness/calibrate/parallel.h"
 #include "harness/calibrate/row_solver.h"
+#include "harness/run/threads.h"
 
 namespace ulpgate::calibrate {
 namespace {
@@ -29,7 +29,7 @@ sfu::Row fit_row(const Recording& recording, std::size_t row) {
 
 std::vector<Comparison> compare_tracks(const Recording& recording, const sfu::Profile& profile) {
   std::vector<Comparison> by_track(recording.tracks.size());
-  for_each_index(by_track.size(), [&](std::size_t index) {
+  in_parallel(by_track.size(), [&](std::size_t index) {
     const Track& track = recording.tracks[index];
     const std::vector<std::uint32_t> results = unpack(track);
     by_track[index] = compare(*track.form, profile, track.batch, std::as_bytes(std::span(results)));
@@ -51,8 +51,8 @@ std::uint64_t Fit::mismatches() const {
 
 Fit fit(const Recording& recording) {
   Fit result{{sfu::Origin::fitted, recording.card.name, recording.card.driver}};
-  for_each_index(sfu::kRows,
-                 [&](std::size_t row) { result.profile.rows[row] = fit_row(recording, row); });
+  in_parallel(sfu::kRows,
+              [&](std::size_t row) { result.profile.rows[row] = fit_row(recording, row); });
   result.comparisons = compare_tracks(recording, result.profile);
   result.profile.verification =
       fmt::format("not verified; {} recorded results differ", result.mismatches());

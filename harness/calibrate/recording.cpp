@@ -5,8 +5,8 @@
 #include <cstring>
 
 #include "harness/calibrate/compression.h"
-#include "harness/calibrate/parallel.h"
 #include "harness/calibrate/rows.h"
+#include "harness/run/threads.h"
 
 namespace ulpgate::calibrate {
 namespace {
@@ -34,7 +34,7 @@ std::vector<Track> planned_tracks(const Identity& card) {
 
 Recording record(Card& card) {
   Recording recording{card.identity(), planned_tracks(card.identity())};
-  for_each_index(recording.tracks.size(), [&](std::size_t index) {
+  in_parallel(recording.tracks.size(), [&](std::size_t index) {
     Track& track = recording.tracks[index];
     try {
       track.packed = pack(card.run(*track.form, track.batch));

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "harness/calibrate/parallel.h"
+#include "harness/run/threads.h"
 
 namespace ulpgate::calibrate {
 namespace {
@@ -20,7 +20,7 @@ FormCheck verify_form(Card& card, const Form& form, const sfu::Profile& profile,
   FormCheck check{&form, {}, std::vector<std::uint64_t>(batches.size())};
   std::vector<Comparison> parts(batches.size());
   try {
-    for_each_index(batches.size(), [&](std::size_t index) {
+    in_parallel(batches.size(), [&](std::size_t index) {
       const std::span<const std::byte> results = card.run(form, batches[index]);
       parts[index] = compare(form, profile, batches[index], results);
       check.digests[index] = digest_of(form, results);
@@ -53,7 +53,7 @@ FormCheck replay_form(const FormCheck& earlier, const sfu::Profile& profile, int
     throw UsageError(fmt::format("the stored verification of {} is incomplete", form.name));
   }
   std::vector<Comparison> parts(batches.size());
-  for_each_index(batches.size(), [&](std::size_t index) {
+  in_parallel(batches.size(), [&](std::size_t index) {
     const std::size_t size = batches[index].count() * form.bytes;
     const auto results = std::make_unique_for_overwrite<std::byte[]>(size);
     predict(form, profile, batches[index], results.get());
