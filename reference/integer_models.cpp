@@ -46,6 +46,7 @@ HWY_INLINE Bits ones_in(Bits x) {
 }
 
 HWY_INLINE Bits length_of(Bits x) {
+#pragma GCC unroll 6
   for (int shift = 1; shift < 64; shift *= 2) x |= x >> shift;
   return ones_in(x);
 }
@@ -53,6 +54,7 @@ HWY_INLINE Bits length_of(Bits x) {
 // Of all 64 bits, in groups of `unit`.
 HWY_INLINE Bits mirrored(Bits x, int unit) {
   Bits lower_halves = kLowWord;
+#pragma GCC unroll 6
   for (int half = 32; half >= unit; half /= 2, lower_halves ^= lower_halves << half) {
     x = (x & lower_halves) << half | (x >> half & lower_halves);
   }
@@ -73,6 +75,7 @@ HWY_INLINE Bits nth_set(Bits mask, Bits base, Wide offset) {
   const Wide own = static_cast<Wide>(mask >> base & 1);
   const Wide rank = offset > 0 ? below + offset - 1 : below + (offset < 0 ? own + offset : own - 1);
   Bits position = 0;
+#pragma GCC unroll 5
   for (Bits half = 16; half > 0; half /= 2) {
     const Bits before = mask & ((Bits{1} << (position + half)) - 1);
     position += static_cast<Wide>(ones_in(before)) <= rank ? half : 0;

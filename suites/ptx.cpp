@@ -2,6 +2,7 @@
 #include <cfloat>
 #include <cmath>
 
+#include "reference/columns.h"
 #include "reference/functions/functions.h"
 #include "reference/functions/instructions.h"
 #include "suites/cuda_bounds.h"
@@ -84,12 +85,10 @@ void add_f32_approximations(Cases& cases) {
 }
 // clang-format on
 
-void model_fixed_bits(const BitColumns& in, std::size_t count, Bits* out) {
+BitModel fixed_bits() {
   constexpr Bits kUpperWord = 0xffffffff00000000;
   constexpr Bits kCanonicalNan = 0x7fffffff00000000;
-  for (std::size_t i = 0; i < count; ++i) {
-    out[i] = kF64.is_nan(in[0][i] & kUpperWord) ? kCanonicalNan : 0;
-  }
+  return bit_model([](Bits x) { return kF64.is_nan(x & kUpperWord) ? kCanonicalNan : 0; });
 }
 
 // These read the upper word of an f64 and write only that, so some NaNs read as infinities.
@@ -105,7 +104,7 @@ void add_upper_word_form(Cases& cases, std::string_view name, Reference referenc
   Case bits = value;
   bits.id += "_bits";
   bits.signature.results = {kUnsignedLong};
-  bits.references = {{.bits = model_fixed_bits}};
+  bits.references = {{.bits = fixed_bits()}};
   bits.cuda->callable = "ulpgate::fixed_bits<" + bits.cuda->callable + ">";
   bits.cuda->bound = {from_ptx({})};
   cases.push_back(std::move(bits));

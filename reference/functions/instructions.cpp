@@ -1,49 +1,39 @@
 #include "reference/functions/instructions.h"
 
-#include <vector>
+#include <bit>
 
+#include "reference/columns.h"
 #include "reference/functions/functions.h"
 #include "reference/functions/parts.h"
 
 namespace ulpgate::ref {
 namespace {
 
-// An exact zero is +0 only if both terms are. `has_negative_term` takes the arguments' sign bits.
+// An exact zero is +0 only if both terms are. `negative_term` takes the arguments' sign bits, and
+// gives that of any negative term.
 template <std::size_t kArguments, class Test>
-Function summed_downward(const Function& sum, Test has_negative_term) {
-  const auto zero_for = [=](const auto& is_negative) {
-    return has_negative_term(is_negative(0), is_negative(1), is_negative(kArguments - 1)) ? -0.0
-                                                                                          : 0.0;
+Function summed_downward(const Function& sum, Test negative_term) {
+  const auto zero_for = [=](double x, double y, double z) {
+    return std::bit_cast<double>(kF64.sign_bit() & negative_term(std::bit_cast<Bits>(x),
+                                                                 std::bit_cast<Bits>(y),
+                                                                 std::bit_cast<Bits>(z)));
   };
-  return {
-      .precise =
-          [zero_for, precise = sum.precise](mpfr_ptr out, const MpArguments& in) {
-            const int inexact = precise(out, in);
-            if (!mpfr_zero_p(out)) return inexact;
-            return set_exactly(out, zero_for([&](std::size_t a) { return sign_of(in[a]) < 0; }));
-          },
-      .exact =
-          [zero_for, exact = sum.exact](const DoubleColumns& in, std::size_t count, double* high,
-                                        double* low) {
-            exact(in, count, high, low);
-            for (std::size_t i = 0; i < count; ++i) {
-              if (high[i] != 0) continue;
-              high[i] = zero_for([&](std::size_t a) { return std::signbit(in[a][i]); });
-            }
-          }};
-}
-
-int clamp_to_unit(mpfr_ptr value, int inexact) {
-  if (mpfr_nan_p(value) || mpfr_signbit(value)) return set_exactly(value, 0);
-  return mpfr_cmp_ui(value, 1) >= 0 ? set_exactly(value, 1) : inexact;
-}
-
-void clamp_to_unit(std::size_t count, double* high, double* low) {
-  for (std::size_t i = 0; i < count; ++i) {
-    const bool inside = high[i] > 0 && (high[i] < 1 || (high[i] == 1 && low[i] < 0));
-    high[i] = inside ? high[i] : (high[i] >= 1 ? 1 : 0);
-    low[i] = inside || std::isnan(low[i]) ? low[i] : 0;
-  }
+  return {.precise =
+              [zero_for, precise = sum.precise](mpfr_ptr out, const MpArguments& in) {
+                const int inexact = precise(out, in);
+                if (!mpfr_zero_p(out)) return inexact;
+                return set_exactly(
+                    out, zero_for(sign_of(in[0]), sign_of(in[1]), sign_of(in[kArguments - 1])));
+              },
+          .exact =
+              [zero_for, exact = sum.exact](const DoubleColumns& in, std::size_t count,
+                                            double* high, double* low) {
+                exact(in, count, high, low);
+                for_each_index(count, [=](std::size_t i) {
+                  const double zero = zero_for(in[0][i], in[1][i], in[kArguments - 1][i]);
+                  high[i] = high[i] == 0 ? zero : high[i];
+                });
+              }};
 }
 
 Function without_latitude(Function function) {
@@ -61,15 +51,15 @@ int precise_flushed_quotient(mpfr_ptr out, const MpArguments& in) {
 }  // namespace
 
 Function add_downward() {
-  return summed_downward<2>(add(), [](bool x, bool y, bool /*z*/) { return x || y; });
+  return summed_downward<2>(add(), [](Bits x, Bits y, Bits /*z*/) { return x | y; });
 }
 
 Function subtract_downward() {
-  return summed_downward<2>(subtract(), [](bool x, bool y, bool /*z*/) { return x || !y; });
+  return summed_downward<2>(subtract(), [](Bits x, Bits y, Bits /*z*/) { return x | ~y; });
 }
 
 Function fma_downward() {
-  return summed_downward<3>(fma(), [](bool x, bool y, bool z) { return x != y || z; });
+  return summed_downward<3>(fma(), [](Bits x, Bits y, Bits z) { return (x ^ y) | z; });
 }
 
 Function unfused_multiply_add(const Format& format) {
@@ -78,39 +68,45 @@ Function unfused_multiply_add(const Format& format) {
     assign(product, decode(format, encode(format, evaluate(times, in, format))));
     return mpfr_add(out, product, in[2], MPFR_RNDZ);
   };
-  const auto exact = [narrow = &format == &kF32, plus = add().exact](
-                         const DoubleColumns& in, std::size_t count, double* high, double* low) {
-    std::vector<double> products(count);
-    for (std::size_t i = 0; i < count; ++i) {
-      const double product = in[0][i] * in[1][i];
-      products[i] = narrow ? static_cast<float>(product) : product;
-    }
-    plus({products.data(), in[2]}, count, high, low);
+  const auto exact = [narrow = Bits{&format == &kF32}](double x, double y, double z) {
+    const double product = narrow != 0 ? static_cast<float>(x * y) : x * y;
+    const DoubleDouble sum = exact_sum(product, z);
+    // An overflow of finite terms leaves a NaN in `low`.
+    return DoubleDouble{sum.high, std::isnan(0 * product + 0 * z) ? 0 : sum.low};
   };
-  return {.precise = precise, .exact = exact};
+  return {.precise = precise, .exact = exact_path(exact)};
 }
 
-Function saturated(Function operation) {
-  return {.precise = [precise = std::move(operation.precise)](
-                         mpfr_ptr out,
-                         const MpArguments& in) { return clamp_to_unit(out, precise(out, in)); },
+Function clamped(const Function& operation, double top, double for_nan) {
+  return {.precise =
+              [top, for_nan, precise = operation.precise](mpfr_ptr out, const MpArguments& in) {
+                const int inexact = precise(out, in);
+                if (mpfr_nan_p(out)) return set_exactly(out, for_nan);
+                if (mpfr_signbit(out)) return set_exactly(out, 0);
+                return mpfr_cmp_d(out, top) >= 0 ? set_exactly(out, top) : inexact;
+              },
           .exact =
-              [exact = std::move(operation.exact)](const DoubleColumns& in, std::size_t count,
-                                                   double* high, double* low) {
+              [top, for_nan, exact = operation.exact](const DoubleColumns& in, std::size_t count,
+                                                      double* high, double* low) {
                 exact(in, count, high, low);
-                clamp_to_unit(count, high, low);
+                for_each_index(count, [=](std::size_t i) {
+                  const double value = high[i];
+                  const double rest = low[i];
+                  const double excess = value == top ? rest : value - top;
+                  const double above = value > 0 ? value : 0;
+                  high[i] = std::isnan(value) ? for_nan : (above < top ? above : top);
+                  low[i] = ((value > 0) & (excess < 0)) | std::isnan(rest) ? rest : 0;
+                });
               }};
 }
+
+Function saturated(const Function& operation) { return clamped(operation, 1, 0); }
 
 Function saturate() {
   return saturated(
       {.precise = [](mpfr_ptr out,
                      const MpArguments& in) { return mpfr_set(out, in[0], MPFR_RNDZ); },
-       .exact =
-           [](const DoubleColumns& in, std::size_t count, double* high, double* low) {
-             std::copy_n(in[0], count, high);
-             std::fill_n(low, count, 0.0);
-           }});
+       .exact = exact_path([](double x) { return DoubleDouble{x}; })});
 }
 
 Function minimum_number() { return without_latitude(fmin()); }

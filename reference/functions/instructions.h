@@ -13,8 +13,11 @@ Function fma_downward();
 // x * y + z, with the product rounded to the format first.
 Function unfused_multiply_add(const Format& format);
 
-// Clamped to [+0, 1], with +0 for NaN. `operation` is an exact one.
-Function saturated(Function operation);
+// Within [+0, top]. That commutes with rounding if top is representable. `operation` is an exact
+// one.
+Function clamped(const Function& operation, double top, double for_nan);
+// Clamped to [+0, 1], with +0 for NaN.
+Function saturated(const Function& operation);
 Function saturate();
 
 // These order -0 below +0.

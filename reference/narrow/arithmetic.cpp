@@ -6,8 +6,9 @@
 #include <vector>
 
 #include "reference/bound.h"
+#include "reference/columns.h"
 #include "reference/functions/functions.h"
-#include "reference/functions/parts.h"
+#include "reference/functions/instructions.h"
 #include "reference/narrow/narrow.h"
 
 namespace ulpgate::narrow {
@@ -21,19 +22,16 @@ class ValueTable {
 
   void look_up(const double* arguments, std::size_t count, double* high, double* low) {
     std::call_once(allocated_, [this] { entries_ = Entries(format_->mask() + 1); });
-    const double least_normal = to_double(*format_, format_->least_normal());
-    const double per_subnormal = std::ldexp(1, -format_->least_exponent());
-    const int shift = kF64.precision - format_->precision;
-    const Bits offset = (std::bit_cast<Bits>(least_normal) >> shift) - format_->least_normal();
+    find_indices(arguments, count, high);
     for (std::size_t i = 0; i < count; ++i) {
-      const double size = std::abs(arguments[i]);
-      Bits index = std::min((std::bit_cast<Bits>(size) >> shift) - offset, format_->infinity());
-      if (size < least_normal) index = static_cast<Bits>(static_cast<int>(size * per_subnormal));
-      if (std::isnan(size)) index = format_->quiet_nan();
-      const Bits entry = at(index | (std::signbit(arguments[i]) ? format_->sign_bit() : 0));
-      high[i] = std::bit_cast<double>(entry & ~(kKnown | kInexact));
-      low[i] = (entry & kInexact) != 0 ? high[i] * 0x1p-100 : 0;
+      high[i] = std::bit_cast<double>(at(std::bit_cast<Bits>(high[i])));
     }
+    for_each_index(count, [=](std::size_t i) {
+      const Bits entry = std::bit_cast<Bits>(high[i]);
+      const auto value = std::bit_cast<double>(entry & ~(kKnown | kInexact));
+      high[i] = value;
+      low[i] = (entry & kInexact) != 0 ? value * 0x1p-100 : 0;
+    });
   }
 
  private:
@@ -41,13 +39,36 @@ class ValueTable {
   static constexpr Bits kKnown = 1;
   static constexpr Bits kInexact = 2;
 
-  // Threads that race for an entry store the same bits.
+  // Writes each argument's encoding, as a double's bits.
+  void find_indices(const double* arguments, std::size_t count, double* out) const {
+    const double least_normal = to_double(*format_, format_->least_normal());
+    // Its unit in the last place is the format's least subnormal.
+    const double anchor = std::ldexp(1, format_->least_exponent() + kF64.precision - 1);
+    const Bits shift = kF64.precision - format_->precision;
+    const Bits offset = (std::bit_cast<Bits>(least_normal) >> shift) - format_->least_normal();
+    const Bits infinity = format_->infinity();
+    const Bits nan = format_->quiet_nan();
+    const Bits sign = format_->sign_bit();
+    for_each_index(count, [=](std::size_t i) {
+      const double size = std::abs(arguments[i]);
+      const Bits normal = (std::bit_cast<Bits>(size) >> shift) - offset;
+      const Bits subnormal = std::bit_cast<Bits>(size + anchor) - std::bit_cast<Bits>(anchor);
+      const Bits finite = size < least_normal ? subnormal : normal;
+      const Bits index = size < kInfinity ? finite : (size == kInfinity ? infinity : nan);
+      out[i] = std::bit_cast<double>(index | (std::bit_cast<Bits>(arguments[i]) >> 48 & sign));
+    });
+  }
+
   Bits at(Bits index) {
-    Bits entry = entries_[index].load(std::memory_order_relaxed);
-    if (entry != 0) return entry;
+    const Bits entry = entries_[index].load(std::memory_order_relaxed);
+    return entry != 0 ? entry : compute(index);
+  }
+
+  // Threads that race for an entry store the same bits.
+  [[gnu::cold]] Bits compute(Bits index) {
     const Real value = evaluate(precise_, MpArguments({&format_, 1}, {index}), *format_);
-    entry = encode(kF64, value, Rounding::toward_zero) | kKnown |
-            ((value.significand & 1) != 0 ? kInexact : 0);
+    const Bits entry = encode(kF64, value, Rounding::toward_zero) | kKnown |
+                       ((value.significand & 1) != 0 ? kInexact : 0);
     entries_[index].store(entry, std::memory_order_relaxed);
     return entry;
   }
@@ -58,17 +79,10 @@ class ValueTable {
   Entries entries_;
 };
 
-// The divisor is short, so its products with each half of the quotient are exact.
-void exact_quotients(const DoubleColumns& in, std::size_t count, double* high, double* low) {
-  for (std::size_t i = 0; i < count; ++i) {
-    const double x = in[0][i];
-    const double y = in[1][i];
-    const double whole = x / y;
-    const auto top = std::bit_cast<double>(std::bit_cast<Bits>(whole) & ~Bits{0} << 27);
-    const double rest = ((x - top * y) - (whole - top) * y) / y;
-    high[i] = whole;
-    low[i] = std::isnan(rest) ? 0 : rest;
-  }
+// An infinity or a NaN has no error.
+ULPGATE_INLINE DoubleDouble sum_of(double x, double y) {
+  const DoubleDouble sum = exact_sum(x, y);
+  return {sum.high, std::isnan(sum.low) ? 0 : sum.low};
 }
 
 DoubleDouble exactly_at(const Pointwise& exact, const Point& at) {
@@ -79,40 +93,32 @@ DoubleDouble exactly_at(const Pointwise& exact, const Point& at) {
   return value;
 }
 
-// The result within [0, top]. Clamping commutes with rounding, since both ends are representable.
+// The headers do not say whether -0 is clamped.
 Function clamped(const Function& function, const Format& format, double top, double for_nan) {
-  return {.precise =
-              [top, for_nan, precise = function.precise](mpfr_ptr out, const MpArguments& in) {
-                const int inexact = precise(out, in);
-                if (mpfr_nan_p(out)) return ref::set_exactly(out, for_nan);
-                if (mpfr_signbit(out)) return ref::set_exactly(out, 0);
-                return mpfr_cmp_d(out, top) >= 0 ? ref::set_exactly(out, top) : inexact;
-              },
-          .exact =
-              [top, for_nan, exact = function.exact](const DoubleColumns& in, std::size_t count,
-                                                     double* high, double* low) {
-                exact(in, count, high, low);
-                for (std::size_t i = 0; i < count; ++i) {
-                  const double value = high[i];
-                  const bool inside = value > 0 && (value < top || (value == top && low[i] < 0));
-                  high[i] = std::isnan(value) ? for_nan : std::min(top, std::max(0.0, value));
-                  low[i] = inside || std::isnan(low[i]) ? low[i] : 0;
-                }
-              },
-          // The headers do not say whether -0 is clamped.
-          .latitude =
-              [&format, exact = function.exact](const Point& at) {
-                const bool open =
-                    from_double(format, exactly_at(exact, at).high) == format.sign_bit();
-                return open ? Latitude::sign_of_zero : Latitude::none;
-              }};
+  Function made = ref::clamped(function, top, for_nan);
+  made.latitude = [&format, exact = function.exact](const Point& at) {
+    const bool open = from_double(format, exactly_at(exact, at).high) == format.sign_bit();
+    return open ? Latitude::sign_of_zero : Latitude::none;
+  };
+  return made;
 }
 
-// Rounding to odd first makes the second rounding the only one that counts.
-double rounded_to(const Format& format, double high, double low) {
-  Bits bits = std::bit_cast<Bits>(high);
-  if (low != 0) bits = (bits - (std::signbit(low) != std::signbit(high) ? 1 : 0)) | 1;
-  return to_double(format, from_double(format, std::bit_cast<double>(bits)));
+// Rounds an exact value to nearest.
+auto rounding_to(const Format& format) {
+  return [least_normal = to_double(format, format.least_normal()),
+          largest = to_double(format, format.largest_finite()),
+          scale = std::ldexp(1, kF64.precision - format.precision)](DoubleDouble value) {
+    // Rounding to odd first makes the second rounding the only one that counts.
+    const Bits bits = std::bit_cast<Bits>(value.high);
+    const Bits odd = (bits - ((bits ^ std::bit_cast<Bits>(value.low)) >> 63)) | 1;
+    const double size = std::abs(std::bit_cast<double>(value.low != 0 ? odd : bits));
+    // Its unit in the last place is the format's, in this binade.
+    const double binade = std::bit_cast<double>(bits & kF64.infinity());
+    const double anchor =
+        scale * (binade > least_normal && binade <= largest ? binade : least_normal);
+    const double rounded = (size + anchor) - anchor;
+    return std::copysign(rounded > largest ? kInfinity : rounded, value.high);
+  };
 }
 
 }  // namespace
@@ -125,12 +131,23 @@ Function tabulated(const Function& function, const Format& format) {
           }};
 }
 
-Function quotient() { return {.precise = ref::divide().precise, .exact = exact_quotients}; }
+// The divisor is short, so its products with each half of the quotient are exact.
+Function quotient() {
+  return {.precise = ref::divide().precise,
+          .exact = exact_path([](double x, double y) {
+            const double whole = x / y;
+            const auto top = std::bit_cast<double>(std::bit_cast<Bits>(whole) & ~Bits{0} << 27);
+            const double rest = ((x - top * y) - (whole - top) * y) / y;
+            return DoubleDouble{whole, std::isnan(rest) ? 0 : rest};
+          })};
+}
 
 Function offset_by(int amount) {
-  return {.precise = [amount](mpfr_ptr out, const MpArguments& in) {
-    return mpfr_add_si(out, in[0], amount, MPFR_RNDZ);
-  }};
+  return {.precise =
+              [amount](mpfr_ptr out, const MpArguments& in) {
+                return mpfr_add_si(out, in[0], amount, MPFR_RNDZ);
+              },
+          .exact = exact_path([amount](double x) { return sum_of(x, amount); })};
 }
 
 Function saturated(const Function& function, const Format& format) {
@@ -143,6 +160,11 @@ Function rectified(const Function& function, const Format& format) {
 
 // The scalars are a.x, a.y, b.x, b.y, c.x and c.y.
 Function complex_fma(const Format& format, std::size_t part) {
+  // Products of 16-bit values are exact in a double.
+  const Pointwise steps = exact_path([rounded = rounding_to(format), sign = part == 0 ? -1.0 : 1.0](
+                                         double a, double b, double c, double d, double e) {
+    return sum_of(sign * d * e, rounded(sum_of(a * b, c)));
+  });
   return {.precise =
               [&format, part](mpfr_ptr out, const MpArguments& in) {
                 Mp first(127);
@@ -154,16 +176,8 @@ Function complex_fma(const Format& format, std::size_t part) {
                 return mpfr_fma(out, factor, in[3 - part], first, MPFR_RNDZ);
               },
           .exact =
-              [&format, part, fma = ref::fma().exact](const DoubleColumns& in, std::size_t count,
-                                                      double* high, double* low) {
-                fma({in[0], in[2 + part], in[4 + part]}, count, high, low);
-                std::vector<double> first(count);
-                std::vector<double> factor(count);
-                for (std::size_t i = 0; i < count; ++i) {
-                  first[i] = rounded_to(format, high[i], std::isfinite(high[i]) ? low[i] : 0);
-                  factor[i] = part == 0 ? -in[1][i] : in[1][i];
-                }
-                fma({factor.data(), in[3 - part], first.data()}, count, high, low);
+              [part, steps](const DoubleColumns& in, std::size_t count, double* high, double* low) {
+                steps({in[0], in[2 + part], in[4 + part], in[1], in[3 - part]}, count, high, low);
               }};
 }
 

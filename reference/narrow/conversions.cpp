@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "reference/bound.h"
+#include "reference/columns.h"
 #include "reference/functions/functions.h"
 #include "reference/functions/parts.h"
 #include "reference/narrow/narrow.h"
@@ -21,16 +22,11 @@ Function limited(double largest, double nan_above, double for_nan) {
                 if (size > largest) return ref::set_exactly(out, ref::sign_of(in[0]) * largest);
                 return mpfr_set(out, in[0], MPFR_RNDZ);
               },
-          .exact =
-              [=](const DoubleColumns& in, std::size_t count, double* high, double* low) {
-                const std::array limits{largest, nan_above, for_nan};  // No store can alias these.
-                const double* const x = in[0];
-                for (std::size_t i = 0; i < count; ++i) {
-                  const double within = std::min(std::max(x[i], -limits[0]), limits[0]);
-                  high[i] = std::abs(x[i]) <= limits[1] ? within : limits[2];
-                }
-                std::fill_n(low, count, 0.0);
-              }};
+          .exact = exact_path([=](double x) {
+            const double above = x < -largest ? -largest : x;
+            const double within = above > largest ? largest : above;
+            return DoubleDouble{std::abs(x) <= nan_above ? within : for_nan};
+          })};
 }
 
 Function whole_part(Rounding rounding) {
@@ -39,27 +35,12 @@ Function whole_part(Rounding rounding) {
   return rounding == Rounding::upward ? ref::ceil() : ref::floor();
 }
 
-// The power of two that a magnitude rounds to, as e8m0 would encode it if it had no top.
-std::int64_t scale_of(const Format& from, Bits magnitude, bool upward) {
-  const Bits fraction = from.least_normal() - 1;
-  const int shift = from.precision - 1;
-  const int bias = 1 - from.least_exponent() - shift;
-  // The subnormals of a format with e8m0's range hold its least value, 2^-127.
-  if (magnitude <= from.least_normal() / 2) return 0;
-  const auto field = static_cast<std::int64_t>((magnitude + (upward ? fraction : 0)) >> shift);
-  return std::max<std::int64_t>(field - bias + kE8m0Bias, 0);
-}
-
 }  // namespace
 
 Function unchanged() {
   return {.precise = [](mpfr_ptr out,
                         const MpArguments& in) { return mpfr_set(out, in[0], MPFR_RNDZ); },
-          .exact =
-              [](const DoubleColumns& in, std::size_t count, double* high, double* low) {
-                std::copy_n(in[0], count, high);
-                std::fill_n(low, count, 0.0);
-              }};
+          .exact = exact_path([](double x) { return DoubleDouble{x}; })};
 }
 
 Function to_floating(const Format& to, Overflow overflow) {
@@ -82,8 +63,9 @@ Function to_integer(const Format& from, const Format& to, Rounding rounding) {
               [for_nan, exact = whole.exact](const DoubleColumns& in, std::size_t count,
                                              double* high, double* low) {
                 exact(in, count, high, low);
-                std::replace_if(
-                    high, high + count, [](double x) { return std::isnan(x); }, double{for_nan});
+                for_each_index(count, [=](std::size_t i) {
+                  high[i] = std::isnan(high[i]) ? for_nan : high[i];
+                });
               }};
 }
 
@@ -98,42 +80,42 @@ Function cast_to_integer(const Format& from, const Format& to) {
 
 Function between_integers(const Format& from, const Format& to) {
   const Bits sign = from.kind == Format::Kind::signed_integer ? from.sign_bit() : 0;
-  return {.bits = [sign, mask = to.mask()](const BitColumns& in, std::size_t count, Bits* out) {
-    std::transform(in[0], in[0] + count, out,
-                   [sign, mask](Bits x) { return ((x ^ sign) - sign) & mask; });
-  }};
+  return {.bits =
+              bit_model([sign, mask = to.mask()](Bits x) { return ((x ^ sign) - sign) & mask; })};
 }
 
 Function to_boolean(const Format& from) {
-  return {.bits = [&from](const BitColumns& in, std::size_t count, Bits* out) {
-    std::transform(in[0], in[0] + count, out, [&](Bits x) { return from.magnitude(x) != 0; });
-  }};
+  return {.bits = bit_model(
+              [mask = from.magnitude(from.mask())](Bits x) { return Bits{(x & mask) != 0}; })};
 }
 
 Function to_e8m0(const Format& from, Rounding rounding, Overflow overflow) {
-  const bool upward = rounding == Rounding::upward;
-  const std::int64_t top = overflow == Overflow::ieee ? kE8m0Nan : kE8m0Nan - 1;
-  return {.bits = [=](const BitColumns& in, std::size_t count, Bits* out) {
-    std::transform(in[0], in[0] + count, out, [=](Bits x) {
-      const std::int64_t scale = std::min(scale_of(from, from.magnitude(x), upward), top);
-      return from.is_nan(x) ? kE8m0Nan : static_cast<Bits>(scale);
-    });
-  }};
+  using Signed = std::int64_t;
+  const Bits mask = from.magnitude(from.mask());
+  const Bits carry = rounding == Rounding::upward ? from.least_normal() - 1 : 0;
+  const Bits shift = from.precision - 1;
+  const Signed rebias = kE8m0Bias - (2 - from.least_exponent() - from.precision);
+  const Signed top = overflow == Overflow::ieee ? kE8m0Nan : kE8m0Nan - 1;
+  // The subnormals of a format with e8m0's range hold its least value, 2^-127.
+  const Bits least = from.least_normal() / 2;
+  return {.bits = bit_model([=, infinity = from.infinity()](Bits x) {
+            const Bits magnitude = x & mask;
+            const Signed scale = static_cast<Signed>((magnitude + carry) >> shift) + rebias;
+            const Signed above = magnitude <= least || scale < 0 ? 0 : scale;
+            return magnitude > infinity ? kE8m0Nan : static_cast<Bits>(above < top ? above : top);
+          })};
 }
 
 Function from_e8m0() {
   static constexpr auto kValue = [](double byte) {
-    return byte == kE8m0Nan ? NAN : std::ldexp(1, static_cast<int>(byte) - kE8m0Bias);
+    const Bits field = static_cast<int>(byte) - kE8m0Bias + 1023;
+    return byte == kE8m0Nan ? NAN : std::bit_cast<double>(field << 52);
   };
   return {.precise =
               [](mpfr_ptr out, const MpArguments& in) {
                 return ref::set_exactly(out, kValue(mpfr_get_d(in[0], MPFR_RNDN)));
               },
-          .exact =
-              [](const DoubleColumns& in, std::size_t count, double* high, double* low) {
-                std::transform(in[0], in[0] + count, high, kValue);
-                std::fill_n(low, count, 0.0);
-              }};
+          .exact = exact_path([](double byte) { return DoubleDouble{kValue(byte)}; })};
 }
 
 }  // namespace ulpgate::narrow

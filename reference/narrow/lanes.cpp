@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "reference/narrow/narrow.h"
+#include "reference/vectors.h"
 
 namespace ulpgate::narrow {
 namespace {
@@ -60,7 +61,8 @@ Function in_both_lanes(const Function& comparison) {
     for (std::size_t done = 0; done < count; done += second.size()) {
       const std::size_t size = std::min(second.size(), count - done);
       compare({in[1] + done, in[3] + done}, size, second.data());
-      for (std::size_t i = 0; i < size; ++i) out[done + i] &= second[i];
+      for_each_index(
+          size, [both = out + done, other = second.data()](std::size_t i) { both[i] &= other[i]; });
     }
   }};
 }

@@ -21,7 +21,7 @@ Function in_both_lanes(const Function& comparison);
 // first asked for and shared by all copies.
 Function tabulated(const Function& function, const Format& format);
 Function quotient();
-Function offset_by(int amount);  // It needs `tabulated`.
+Function offset_by(int amount);
 // With NaN as +0, and the result within [0, 1].
 Function saturated(const Function& function, const Format& format);
 // With negative results as 0.

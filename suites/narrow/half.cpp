@@ -170,8 +170,8 @@ class HalfCases {
   }
 
   void add_unary_operators() {
-    const Function above = tabulated(offset_by(1), format_);
-    const Function below = tabulated(offset_by(-1), format_);
+    const Function above = offset_by(1);
+    const Function below = offset_by(-1);
     using Row = std::pair<std::string, Function>;
     for (const auto& [name, reference] :
          {Row{"plus", unchanged()}, Row{"increment", above}, Row{"post_increment", above},

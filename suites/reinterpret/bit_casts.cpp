@@ -1,6 +1,7 @@
 // Casts that keep every bit, a signalling NaN's too.
 #include <fmt/core.h>
 
+#include "reference/columns.h"
 #include "suites/carried.h"
 #include "suites/reinterpret/reinterpret.h"
 
@@ -14,14 +15,12 @@ constexpr std::string_view kHalfApi = "CUDA Math API, Precision Conversion and D
 constexpr std::string_view kRepresentation = "C++20 [basic.types] and [bit.cast]";
 
 // (x >> shift & keep) ^ flip
-BitModel bits_of(Bits keep = ~Bits{0}, Bits flip = 0, int shift = 0) {
-  return [=](const BitColumns& in, std::size_t count, Bits* out) {
-    for (std::size_t i = 0; i < count; ++i) out[i] = (in[0][i] >> shift & keep) ^ flip;
-  };
+BitModel bits_of(Bits keep = ~Bits{0}, Bits flip = 0, Bits shift = 0) {
+  return bit_model([=](Bits x) { return (x >> shift & keep) ^ flip; });
 }
 
-void join_words(const BitColumns& in, std::size_t count, Bits* out) {
-  for (std::size_t i = 0; i < count; ++i) out[i] = in[0][i] << kI32.width | in[1][i];
+BitModel joined_words() {
+  return bit_model([](Bits high, Bits low) { return high << kI32.width | low; });
 }
 
 Case& add(std::vector<Case>& cases, std::string_view name, const std::string& callable,
@@ -55,7 +54,7 @@ void add_intrinsics(std::vector<Case>& cases) {
   add(cases, "double2hiint", "__double2hiint", kMathApi, f64, i32,
       bits_of(kI32.mask(), 0, kI32.width));
   add(cases, "double2loint", "__double2loint", kMathApi, f64, i32, bits_of(kI32.mask()));
-  add(cases, "hiloint2double", "__hiloint2double", kMathApi, i32, f64, join_words)
+  add(cases, "hiloint2double", "__hiloint2double", kMathApi, i32, f64, joined_words())
       .signature.arguments.push_back(i32);
 }
 
