@@ -40,7 +40,8 @@ enum class Action : u8 {
   logic,    // A narrow loop over the bits of predicates.
   compare,  // A loop that gives a predicate.
   select,
-  scalar,  // For instructions too rare to have a loop.
+  lanewise,  // A loop that the decoder supplies, from narrow sources to a narrow result.
+  scalar,    // For instructions too rare to have a loop.
   approximate,
   special,
   frame_address,
@@ -88,6 +89,8 @@ enum class Sync : u8 {
 };
 
 using LaneFunction = std::function<u64(u64, u64, u64, u64)>;
+using LaneColumns = std::array<const u32*, 3>;
+using ColumnFunction = std::function<void(const LaneColumns& in, std::size_t count, u32* out)>;
 
 // Part of a function's frame in local memory.
 struct FrameSlot {
@@ -99,8 +102,9 @@ struct Step;
 
 // What only a few steps need.
 struct Detail {
-  LaneFunction function;  // For scalar; atomic, where the old value is first; and Sync::reduce.
-  std::string text;       // A trap's message, or a sync's full opcode.
+  LaneFunction function;   // For scalar; atomic, where the old value is first; and Sync::reduce.
+  ColumnFunction columns;  // For lanewise.
+  std::string text;        // A trap's message, or a sync's full opcode.
   std::vector<FrameSlot> arguments;
   std::vector<FrameSlot> results;
 };

@@ -3,7 +3,9 @@
 #include <hwy/targets.h>
 
 #include <cmath>
+#include <cstring>
 
+#include "harness/device/cpu/decode/small_float.h"
 #include "harness/device/cpu/testing/snippet.h"
 #include "reference/mp.h"
 #include "reference/random.h"
@@ -189,6 +191,128 @@ TEST(PtxRounding, FromIntegers) {
         });
       }
     }
+  }
+}
+
+// The vector forms of the small formats, against decode_float() and encode_float().
+template <class Want>
+void check_bits(const Snippet& snippet, Want want) {
+  const Words wanted = tabulate(snippet.a.size(), want);
+  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    const Words got = snippet.run();
+    if (got == wanted) continue;
+    ADD_FAILURE() << snippet.body << " is wrong on " << hwy::TargetName(target) << " at input "
+                  << std::ranges::mismatch(got, wanted).in1 - got.begin();
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+constexpr Word kHalves = 1 << 16;
+
+TEST(PtxSmallFormats, WidenEveryEncoding) {
+  const Words all = tabulate(kHalves, [](Word i) { return i; });
+  check_bits({"cvt.f32.f16 %d32, %a16;", all},
+             [](Word i) { return encode_float(decode_float(i, kHalf), {kSingle}); });
+  for (const std::string name : {"e4m3x2", "e5m2x2", "e2m3x2", "e3m2x2", "e2m1x2"}) {
+    const Type& type = type_named(name);
+    const auto half = [&](Word bits) {
+      return encode_float(decode_float(bits, type.format), {kHalf});
+    };
+    check_bits({"cvt.rn.f16x2." + name + " %d32, %a16;", all},
+               [&](Word i) { return half(i >> type.part_bits()) << 16 | half(i); });
+  }
+}
+
+// Each upper half of an f32, with a lower half that is on, just off or far from a tie.
+TEST(PtxSmallFormats, NarrowAtEveryExponent) {
+  Random random(2);
+  const Words singles = tabulate(kHalves, [&](Word i) {
+    return ((i << 16) + (random.below(16) << 12) + random.below(3) - 1) & 0xffffffff;
+  });
+  const Words exact = tabulate(kHalves, [](Word i) { return i << 16; });
+  const std::pair<std::string, Encoding> rows[] = {
+      {"rn.f16x2", {}},
+      {"rz.relu.f16x2", {.rounding = Rounding::zero, .relu = true}},
+      {"rn.satfinite.bf16x2", {.finite = true}},
+      {"rn.satfinite.e4m3x2", {.finite = true}},
+      {"rn.satfinite.relu.e5m2x2", {.finite = true, .relu = true}},
+      {"rn.satfinite.e2m3x2", {.finite = true}},
+      {"rn.satfinite.e3m2x2", {.finite = true}},
+      {"rn.satfinite.e2m1x2", {.finite = true}},
+      {"rm.f16", {.rounding = Rounding::down}},
+      {"rp.bf16", {.rounding = Rounding::up}},
+      {"rp.sat.f16", {.rounding = Rounding::up, .saturate = true}},
+      {"rna.tf32", {.rounding = Rounding::nearest_away}}};
+  for (const auto& row : rows) {
+    const Type& type = type_named(row.first.substr(row.first.rfind('.') + 1));
+    Encoding encoding = row.second;
+    encoding.format = type.format;
+    const auto part = [&](Word bits) {
+      return encode_float(decode_float(bits, kSingle), encoding);
+    };
+    const bool pair = type.parts == 2;
+    check_bits({"cvt." + row.first + ".f32 %d32, %a32" + (pair ? ", %b32;" : ";"), singles, exact},
+               [&](Word i) {
+                 return pair ? part(singles[i]) << type.part_bits() | part(exact[i])
+                             : part(singles[i]) << (type == "tf32" ? 13 : 0);
+               });
+  }
+}
+
+// Every value meets drawn ones, in both halves of a pair.
+TEST(PtxSmallFormats, ArithmeticOnEveryEncoding) {
+  for (const std::string form : {"f16x2", "ftz.f16x2", "bf16x2"}) {
+    const Layout& layout = form == "bf16x2" ? kBf16 : kF16;
+    const Encoding encoding{.format = type_named(layout.name).format, .ftz = form == "ftz.f16x2"};
+    Random random(3);
+    const auto drawn = [&](Word) { return layout.draw(random) << 16 | layout.draw(random); };
+    Snippet snippet{"", tabulate(kHalves, [](Word i) { return i << 16 | i; }),
+                    tabulate(kHalves, drawn), tabulate(kHalves, drawn)};
+    const auto expect = [&](const std::string& name, const char* sources, auto exact) {
+      snippet.body = name + "." + form + " %d32, " + sources + ";";
+      const auto packed = on_each_part(type_named("f16x2"), [&](Word a, Word b, Word c) {
+        const auto value = [&](Word bits) {
+          return decode_float(bits, encoding.format, encoding.ftz);
+        };
+        return encode_float(exact(value(a), value(b), value(c)), encoding);
+      });
+      check_bits(snippet,
+                 [&](Word i) { return packed(snippet.a[i], snippet.b[i], snippet.c[i], 0); });
+    };
+    const auto least = [](double a, double b, double) {
+      return a < b || std::isnan(b) || (a == b && std::signbit(a)) ? a : b;
+    };
+    expect("sub", "%a32, %b32", [](double a, double b, double) { return sum_to_odd(a, -b); });
+    expect("mul", "%a32, %b32", [](double a, double b, double) { return a * b; });
+    expect("fma.rn", "%a32, %b32, %c32",
+           [](double a, double b, double c) { return sum_to_odd(a * b, c); });
+    expect("neg", "%a32", [](double a, double, double) { return -a; });
+    expect("abs", "%a32", [](double a, double, double) { return std::fabs(a); });
+    expect("min", "%a32, %b32", least);
+    expect("max.NaN", "%a32, %b32", [&](double a, double b, double) {
+      return std::isunordered(a, b) ? NAN : -least(-a, -b, 0);
+    });
+  }
+}
+
+// Neighbouring lanes move together, except in a warp that is not full.
+TEST(PtxSmallFormats, MoveBytesAndHalves) {
+  constexpr Word kLanes = 1000;
+  Random random(4);
+  const Words words = tabulate(kLanes, [&](Word) { return random.bits(); });
+  for (const Word bytes : {1, 2}) {
+    const std::string access = ".global.u" + std::to_string(8 * bytes);
+    const auto point_at = [&](const std::string& column) {
+      return "ld.param.u64 %out, [" + column + "]; mad.wide.u32 %out, %i, " +
+             std::to_string(bytes) + ", %out;";
+    };
+    Words want(kLanes);
+    std::memcpy(want.data(), words.data(), kLanes * bytes);
+    check_bits({point_at("a") + "ld" + access + " %r0, [%out];" + point_at("d") + "st" + access +
+                    " [%out], %r0; ret;",
+                words},
+               [&](Word i) { return want[i]; });
   }
 }
 

@@ -24,6 +24,14 @@ struct FloatFormat {
   int exponent_bits = 0;
   int fraction_bits = 0;
   Specials specials = Specials::ieee;
+
+  constexpr int bias() const { return (1 << (exponent_bits - 1)) - 1; }
+  constexpr u64 sign_bit() const { return u64{1} << (exponent_bits + fraction_bits); }
+  constexpr u64 canonical_nan() const { return sign_bit() - 1; }
+  constexpr u64 largest_finite() const {
+    if (specials == Specials::ieee) return canonical_nan() - (u64{1} << fraction_bits);
+    return canonical_nan() - (specials == Specials::nan_only ? 1 : 0);
+  }
 };
 
 inline constexpr FloatFormat kHalf{5, 10};

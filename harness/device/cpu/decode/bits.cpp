@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "harness/device/cpu/decode/instruction.h"
+#include "harness/device/cpu/decode/lanewise.h"
 
 namespace ulpgate::ptx {
 namespace {
@@ -28,17 +29,16 @@ void decode_table_logic(Instruction& in) {
   const Type& type = in.take_type("b32");
   const std::string_view combiner = in.take_any("and or");
   in.expect_operands(combiner.empty() ? 5 : 6);
-  std::vector<Ref> results = {in.scalar(
-      Width::narrow, {in.read(1, type), in.read(2, type), in.read(3, type)},
-      [table = in.literal(4)](u64 a, u64 b, u64 c, u64) {
-        u64 result = 0;
-        for (unsigned row = 0; row < 8; ++row) {
-          if ((table >> row & 1) != 0)
-            result |=
-                ((row & 4) != 0 ? a : ~a) & ((row & 2) != 0 ? b : ~b) & ((row & 1) != 0 ? c : ~c);
-        }
-        return result;
-      })};
+  std::vector<Ref> results = {
+      in.vector({in.read(1, type), in.read(2, type), in.read(3, type)},
+                lanewise([table = static_cast<u32>(in.literal(4))](u32 a, u32 b, u32 c) {
+                  u32 result = 0;
+                  for (unsigned row = 0; row < 8; ++row) {
+                    result |= -(table >> row & 1) & ((row & 4) != 0 ? a : ~a) &
+                              ((row & 2) != 0 ? b : ~b) & ((row & 1) != 0 ? c : ~c);
+                  }
+                  return result;
+                }))};
   if (!combiner.empty()) {
     const Ref not_zero = in.compare(Loop::equal, Width::narrow, results[0], in.constant(0), true);
     results.push_back(
@@ -203,18 +203,22 @@ std::array<u16, 4> selectors_of(std::string_view mode) {
 void decode_permute(Instruction& in) {
   const Type& type = in.take_type("b32");
   const std::string_view mode = in.take_any("f4e b4e rc8 ecl ecr rc16");
-  in.write(type, in.scalar(Width::narrow, in.read_sources(3, type),
-                           [plain = mode.empty(), selectors = selectors_of(mode)](u64 a, u64 b,
-                                                                                  u64 c, u64) {
-                             const u64 selector = plain ? c : selectors[c & 3];
-                             u64 result = 0;
+  std::vector<Ref> sources = in.read_sources(3, type);
+  if (!mode.empty()) {
+    sources[2] = in.scalar(
+        Width::narrow, {sources[2]},
+        [selectors = selectors_of(mode)](u64 c, u64, u64, u64) { return selectors[c & 3]; });
+  }
+  in.write(type, in.vector(sources, lanewise([](u32 a, u32 b, u32 selector) {
+                             u32 result = 0;
                              for (unsigned i = 0; i < 4; ++i) {
-                               const u64 choice = selector >> 4 * i;
-                               const u64 byte = (b << 32 | a) >> 8 * (choice & 7) & 0xff;
-                               result |= ((choice & 8) != 0 ? (byte >> 7) * 0xff : byte) << 8 * i;
+                               const u32 choice = selector >> 4 * i;
+                               const u32 byte =
+                                   ((choice & 4) != 0 ? b : a) >> 8 * (choice & 3) & 0xff;
+                               result |= ((choice & 8) != 0 ? -(byte >> 7) & 0xff : byte) << 8 * i;
                              }
                              return result;
-                           }));
+                           })));
 }
 
 constexpr Decoder kDecoders[] = {

@@ -1,6 +1,4 @@
 // Decodes comparisons and selections.
-#include <bit>
-
 #include "harness/device/cpu/decode/instruction.h"
 #include "harness/device/cpu/decode/small_float.h"
 
@@ -52,9 +50,7 @@ Relation take_relation(Instruction& in, const Type& type) {
 Ref comparable(Instruction& in, Ref value, const Type& type, unsigned part, bool ftz) {
   if (!type.is_float()) return in.extended(value, type, type.width());
   if (type.part_bits() > 16) return ftz ? in.loop(Loop::flush, Width::narrow, {value}) : value;
-  return in.scalar(Width::narrow, {value}, [=, format = type.format](u64 a, u64, u64, u64) {
-    return std::bit_cast<u32>(static_cast<float>(decode_float(a >> 16 * part, format, ftz)));
-  });
+  return in.widened(in.part_of(value, type, part), type.format, ftz);
 }
 
 // The comparison of each part; then, for a scalar and if wanted, its complement.

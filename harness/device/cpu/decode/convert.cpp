@@ -1,10 +1,10 @@
 // Decodes cvt.
 #include <algorithm>
 #include <bit>
-#include <cmath>
 
 #include "harness/device/cpu/decode/instruction.h"
-#include "harness/device/cpu/decode/small_float.h"
+#include "harness/device/cpu/decode/lanewise.h"
+#include "harness/device/cpu/decode/small_lanes.h"
 
 namespace ulpgate::ptx {
 namespace {
@@ -48,38 +48,45 @@ Ref between_integers(Instruction& in, const Type& to, const Type& from, Ref valu
   return in.truncated(value, width, to.bits);
 }
 
+// To an f32, rounded to odd, so that narrowing it then rounds as if only once.
+Ref rounded_to_odd(Instruction& in, Loop conversion, Ref value) {
+  return in.vector({rounded_loop(in, conversion, Width::narrow, value, Rounding::down),
+                    rounded_loop(in, conversion, Width::narrow, value, Rounding::up)},
+                   lanewise([](u32 below, u32 above) { return (below & 1) != 0 ? below : above; }));
+}
+
+Ref narrowed(Instruction& in, Ref single, const Encoding& encoding) {
+  return in.vector({single}, lanewise([narrow = Narrowing(encoding)](u32 a) {
+                     return narrow(std::bit_cast<float>(a));
+                   }));
+}
+
+Ref shifted_left(Instruction& in, Ref value, unsigned count) {
+  return in.loop(Loop::shift_left, Width::narrow, {value, in.constant(count)});
+}
+
 Ref integer_to_float(Instruction& in, const Type& to, const Type& from, Ref value) {
   const std::optional<Rounding> rounding = in.take_rounding();
   if (!rounding) in.fail("the conversion needs a rounding modifier");
   if (to == "f32") in.take("ftz");
   const bool saturate = in.take("sat");
-  if (!is_native(to)) {
-    return in.scalar(
-        Width::narrow, {value},
-        [&from,
-         encoding = Encoding{.format = to.format, .rounding = *rounding, .saturate = saturate}](
-            u64 a, u64, u64, u64) {
-          return encode_float(
-              integer_to_odd(extend(a, from.bits, from.is_signed()), from.is_signed()), encoding);
-        });
-  }
   const bool fits_s32 = from.bits < 32 || from == "s32";
+  const Loop conversion = fits_s32        ? Loop::from_s32
+                          : from == "u64" ? Loop::from_u64
+                                          : Loop::from_s64;
   value = in.extended(value, from, fits_s32 ? Width::narrow : Width::wide);
-  value = rounded_loop(in,
-                       fits_s32        ? Loop::from_s32
-                       : from == "u64" ? Loop::from_u64
-                                       : Loop::from_s64,
-                       to.width(), value, *rounding);
+  if (!is_native(to)) {
+    return narrowed(in, rounded_to_odd(in, conversion, value),
+                    {.format = to.format, .rounding = *rounding, .saturate = saturate});
+  }
+  value = rounded_loop(in, conversion, to.width(), value, *rounding);
   return saturate ? in.loop(Loop::saturate, to.width(), {value}) : value;
 }
 
 // A 16-bit value becomes an f32.
 Ref as_native(Instruction& in, const Type& from, Ref value, bool ftz) {
   if (is_native(from)) return flushed_if(in, ftz && from == "f32", value);
-  if (from == "bf16") return in.loop(Loop::shift_left, Width::narrow, {value, in.constant(16)});
-  return in.scalar(Width::narrow, {value}, [](u64 a, u64, u64, u64) {
-    return encode_float(decode_float(a, kHalf), {kSingle});
-  });
+  return from == "bf16" ? shifted_left(in, value, 16) : in.widened(value, from.format);
 }
 
 Ref float_to_integer(Instruction& in, const Type& to, const Type& from, Ref value) {
@@ -99,17 +106,6 @@ Ref float_to_integer(Instruction& in, const Type& to, const Type& from, Ref valu
                    in.compare(Loop::float_unordered, form, value, value));
 }
 
-// Of an f32, rounding reads only the result's bits, one more, and whether any further one is set.
-// Without the rest, a sweep's neighbours are equal, and one scalar conversion serves them all.
-Ref with_sticky_bit(Instruction& in, Ref value, const FloatFormat& to) {
-  const u64 dropped = low_mask(kSingle.fraction_bits - to.fraction_bits - 2);
-  const auto apply = [&](Loop loop, Ref a, Ref b) { return in.loop(loop, Width::narrow, {a, b}); };
-  const Ref mask = in.constant(dropped);
-  const Ref sticky = apply(Loop::add, apply(Loop::bit_and, value, mask), mask);
-  return apply(Loop::bit_and, apply(Loop::bit_or, value, sticky),
-               in.constant(~dropped & low_mask(32)));
-}
-
 Ref between_floats(Instruction& in, const Type& to, const Type& from, Ref value) {
   const bool ftz = (to == "f32" || from == "f32") && in.take("ftz");
   const std::optional<Rounding> integral =
@@ -124,13 +120,15 @@ Ref between_floats(Instruction& in, const Type& to, const Type& from, Ref value)
                           in.take("sat"),     small && in.take("relu")};
   value = as_native(in, from, value, ftz);
   if (integral) value = round_to_integral(in, from.width(), value, *integral);
-  if (small && from == "f32") value = with_sticky_bit(in, value, to.format);
-  if (small || (encoding.ftz && from == "f64")) {
-    return in.scalar(Width::narrow, {value},
-                     [encoding, format = from == "f64" ? kDouble : kSingle,
-                      shift = to == "tf32" ? 13 : 0](u64 a, u64, u64, u64) {
-                       return encode_float(decode_float(a, format), encoding) << shift;
-                     });
+  if (small) {
+    if (from == "f64") value = rounded_to_odd(in, Loop::float_resize, value);
+    value = narrowed(in, value, encoding);
+    return to == "tf32" ? shifted_left(in, value, 13) : value;
+  }
+  if (encoding.ftz && from == "f64") {
+    return in.scalar(Width::narrow, {value}, [encoding](u64 a, u64, u64, u64) {
+      return encode_float(decode_float(a, kDouble), encoding);
+    });
   }
   if (to.width() != from.width())
     value = rounded_loop(in, Loop::float_resize, to.width(), value, encoding.rounding);
@@ -138,50 +136,52 @@ Ref between_floats(Instruction& in, const Type& to, const Type& from, Ref value)
   return encoding.saturate ? in.loop(Loop::saturate, to.width(), {value}) : value;
 }
 
-// A ue8m0 is a bare exponent, with no sign and no zero.
-double decode_scale(u64 bits) {
-  return bits == 0xff ? NAN : std::bit_cast<double>((bits + 1023 - 127) << 52);
+// A ue8m0 is a bare exponent field, with no sign and no zero: its least value is a subnormal f32.
+constexpr u32 kLeastScale = 1 << (kSingle.fraction_bits - 1);
+
+Ref from_scale(Instruction& in, Ref value) {
+  return in.vector({value}, lanewise([](u32 a) -> u32 {
+                     const u32 field = a & 0xff;
+                     return field == 0xff
+                                ? kSingleNan
+                                : std::max(field << kSingle.fraction_bits, u32{kLeastScale});
+                   }));
 }
 
-u64 encode_scale(double value, const Encoding& encoding) {
-  if (std::isnan(value)) return 0xff;
-  const u64 bits =
-      std::bit_cast<u64>(std::fabs(value)) + (encoding.rounding == Rounding::up ? low_mask(52) : 0);
-  return std::clamp<s64>(static_cast<s64>(bits >> 52) - 1023 + 127, 0,
-                         encoding.finite ? 0xfe : 0xff);
+Ref to_scale(Instruction& in, Ref single, const Encoding& encoding) {
+  const u32 carry = encoding.rounding == Rounding::up ? low_mask(kSingle.fraction_bits) : 0;
+  return in.vector({single}, lanewise([carry, top = encoding.finite ? 0xfeU : 0xffU](u32 a) {
+                     const u32 magnitude = a & kSingleNan;
+                     const u32 field =
+                         magnitude > kLeastScale ? (magnitude + carry) >> kSingle.fraction_bits : 0;
+                     return magnitude > kSingleInfinity ? 0xff : std::min(field, u32{top});
+                   }));
 }
 
 void decode_packed(Instruction& in, const Type& to, const Type& from) {
   const bool from_pair = from.parts == 2;
   if (to.parts != 2 || (from_pair ? (to.bits == 32) == (from.bits == 32) : from != "f32"))
     in.fail("the two types do not go together");
-  const bool to_scale = to == "ue8m0x2";
-  const std::optional<Rounding> rounding = in.take_rounding(to_scale        ? "rz rp"
+  const bool gives_scale = to == "ue8m0x2";
+  const std::optional<Rounding> rounding = in.take_rounding(gives_scale     ? "rz rp"
                                                             : to.bits == 32 ? "rn rz"
                                                                             : "rn");
   if (!rounding) in.fail("the conversion needs a rounding modifier that suits its types");
   const Encoding encoding{.format = to.format,
                           .rounding = *rounding,
                           .finite = in.take("satfinite"),
-                          .relu = !to_scale && in.take("relu")};
-  if (to.bits < 32 && !to_scale && !encoding.finite) in.fail("the conversion needs .satfinite");
+                          .relu = !gives_scale && in.take("relu")};
+  if (to.bits < 32 && !gives_scale && !encoding.finite) in.fail("the conversion needs .satfinite");
   in.expect_operands(from_pair ? 2 : 3);
-  std::vector<Ref> sources = {in.read(in.operand(1), from, true)};
-  if (!from_pair) {
-    sources.push_back(in.read(2, from));
-    for (Ref& source : sources) source = with_sticky_bit(in, source, to.format);
-  }
-  const Ref result =
-      in.scalar(Width::narrow, sources,
-                [=, &to, &from, from_scale = from == "ue8m0x2"](u64 a, u64 b, u64, u64) {
-                  const auto convert = [&](u64 bits) {
-                    const double value =
-                        from_scale ? decode_scale(bits & 0xff) : decode_float(bits, from.format);
-                    return to_scale ? encode_scale(value, encoding) : encode_float(value, encoding);
-                  };
-                  return convert(from_pair ? a >> from.bits / 2 : a) << to.bits / 2 |
-                         convert(from_pair ? a : b);
-                });
+  const Ref first = in.read(in.operand(1), from, true);
+  const auto convert = [&](unsigned part) {
+    Ref value = from_pair ? in.part_of(first, from, part) : part == 1 ? first : in.read(2, from);
+    if (from_pair)
+      value = from == "ue8m0x2" ? from_scale(in, value) : in.widened(value, from.format);
+    return gives_scale ? to_scale(in, value, encoding) : narrowed(in, value, encoding);
+  };
+  const Ref result = in.loop(Loop::bit_or, Width::narrow,
+                             {convert(0), shifted_left(in, convert(1), to.part_bits())});
   in.write(in.operand(0), to, result, true);
 }
 

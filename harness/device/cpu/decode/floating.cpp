@@ -2,7 +2,8 @@
 #include <cmath>
 
 #include "harness/device/cpu/decode/instruction.h"
-#include "harness/device/cpu/decode/small_float.h"
+#include "harness/device/cpu/decode/lanewise.h"
+#include "harness/device/cpu/decode/small_lanes.h"
 
 namespace ulpgate::ptx {
 namespace {
@@ -21,24 +22,30 @@ Loop flushing(Loop loop) {
   return loop == Loop::float_fma ? Loop::fma_ftz : Loop::divide_ftz;
 }
 
-// Products of 16-bit values are exact in a double.
-LaneFunction half_arithmetic(Loop loop, const Type& type, const Encoding& encoding) {
-  return on_each_part(type, [loop, encoding](u64 a, u64 b, u64 c) {
-    const auto value = [&](u64 bits) { return decode_float(bits, encoding.format, encoding.ftz); };
-    if (loop == Loop::float_multiply) return encode_float(value(a) * value(b), encoding);
-    if (loop == Loop::float_fma)
-      return encode_float(sum_to_odd(value(a) * value(b), value(c)), encoding);
-    return encode_float(sum_to_odd(value(a), loop == Loop::float_add ? value(b) : -value(b)),
-                        encoding);
+// An f32 has over twice the bits of a 16-bit value, so rounding a sum or a product to one first
+// changes nothing.
+ColumnFunction half_arithmetic(Loop loop, const Type& type, const Encoding& encoding) {
+  const Widening widen(encoding.format, encoding.ftz);
+  const Narrowing narrow(encoding);
+  if (loop == Loop::float_multiply)
+    return partwise(type, [=](u32 a, u32 b) { return narrow(widen(a) * widen(b)); });
+  if (loop == Loop::float_fma) {
+    return partwise(type, [=](u32 a, u32 b, u32 c) {
+      return narrow(sum_to_odd_single(double{widen(a)} * widen(b), widen(c)));
+    });
+  }
+  return partwise(type, [=, sign = loop == Loop::float_add ? 1.0F : -1.0F](u32 a, u32 b) {
+    return narrow(widen(a) + sign * widen(b));
   });
 }
 
 // It has no sources yet. An f32 or f64 step leaves saturation to its caller.
 Step arithmetic_step(Loop loop, const Type& type, const Encoding& encoding) {
   if (is_half(type)) {
-    return {.action = Action::scalar,
+    return {.action = Action::lanewise,
             .width = Width::narrow,
-            .detail = std::make_shared<Detail>(Detail{half_arithmetic(loop, type, encoding)})};
+            .detail =
+                std::make_shared<Detail>(Detail{.columns = half_arithmetic(loop, type, encoding)})};
   }
   return {.action = Action::loop,
           .width = type.width(),
@@ -79,12 +86,8 @@ Ref emit_pair(Instruction& in, Loop loop, const Encoding& encoding,
 std::vector<Ref> read_mixed(Instruction& in, std::size_t count, const Type& narrow) {
   in.expect_operands(count + 1);
   std::vector<Ref> sources;
-  for (std::size_t i = 1; i < count; ++i) {
-    sources.push_back(in.scalar(Width::narrow, {in.read(i, narrow)},
-                                [format = narrow.format](u64 a, u64, u64, u64) {
-                                  return encode_float(decode_float(a, format), {kSingle});
-                                }));
-  }
+  for (std::size_t i = 1; i < count; ++i)
+    sources.push_back(in.widened(in.read(i, narrow), narrow.format));
   sources.push_back(in.read(count, "f32"));
   return sources;
 }
@@ -184,11 +187,14 @@ void decode_sign(Instruction& in) {
   if (!is_half(type))
     return in.write(type, in.loop(negate ? Loop::float_negate : Loop::float_abs, type.width(),
                                   read_flushed(in, 1, type, ftz)));
-  in.write(type, in.scalar(Width::narrow, in.read_sources(1, type),
-                           on_each_part(type, [=, format = type.format](u64 a, u64, u64) {
-                             const double value = decode_float(a, format, ftz);
-                             return encode_float(negate ? -value : std::fabs(value), {format});
-                           })));
+  const u32 sign = type.format.sign_bit();
+  in.write(type,
+           in.vector(in.read_sources(1, type),
+                     partwise(type, [widen = Widening(type.format, ftz),
+                                     narrow = Narrowing({type.format}), flipped = negate ? sign : 0,
+                                     kept = negate ? ~0U : ~sign](u32 a) {
+                       return narrow(widen((a & kept) ^ flipped));
+                     })));
 }
 
 void decode_copy_sign(Instruction& in) {
@@ -199,7 +205,7 @@ void decode_copy_sign(Instruction& in) {
 void decode_extreme(Instruction& in) {
   const Type& type = in.take_type(kFloats);
   const bool three = type == "f32" && in.operand_count() == 4;
-  Extreme extreme{type.format, in.opcode() == "max", take_ftz(in, type)};
+  Extreme::Options extreme{in.opcode() == "max", take_ftz(in, type)};
   if (type.bits != 64) {
     extreme.keep_nan = in.take("NaN");
     extreme.xor_sign = !three && in.take("xorsign");
@@ -210,12 +216,9 @@ void decode_extreme(Instruction& in) {
   const std::vector<Ref> sources = read_flushed(in, three ? 3 : 2, type, plain && extreme.ftz);
   Ref result = sources[0];
   for (std::size_t i = 1; i < sources.size(); ++i) {
-    result =
-        plain
-            ? in.loop(extreme.greatest ? Loop::float_max : Loop::float_min, type.width(),
-                      {result, sources[i]})
-            : in.scalar(Width::narrow, {result, sources[i]},
-                        on_each_part(type, [extreme](u64 a, u64 b, u64) { return extreme(a, b); }));
+    result = plain ? in.loop(extreme.greatest ? Loop::float_max : Loop::float_min, type.width(),
+                             {result, sources[i]})
+                   : in.vector({result, sources[i]}, partwise(type, Extreme(type.format, extreme)));
   }
   in.write(type, result);
 }

@@ -4,6 +4,9 @@
 #include <string>
 #include <unordered_map>
 
+#include "harness/device/cpu/decode/lanewise.h"
+#include "harness/device/cpu/decode/small_lanes.h"
+
 namespace ulpgate::ptx {
 namespace {
 
@@ -244,6 +247,25 @@ Ref Instruction::compare(Loop loop, Width form, Ref a, Ref b, bool inverted) {
 
 Ref Instruction::select(Width width, Ref yes, Ref no, Ref predicate) {
   return emit({.action = Action::select, .width = width, .sources = {yes, no, predicate}});
+}
+
+Ref Instruction::vector(std::vector<Ref> sources, ColumnFunction function) {
+  return emit({.action = Action::lanewise,
+               .width = Width::narrow,
+               .sources = std::move(sources),
+               .detail = std::make_shared<Detail>(Detail{.columns = std::move(function)})});
+}
+
+Ref Instruction::widened(Ref value, const FloatFormat& format, bool ftz) {
+  return vector({value}, lanewise([widen = Widening(format, ftz)](u32 a) {
+                  return std::bit_cast<u32>(widen(a));
+                }));
+}
+
+Ref Instruction::part_of(Ref value, const Type& type, unsigned part) {
+  if (part == 0) return value;
+  return loop(Loop::shift_right_unsigned, Width::narrow,
+              {value, constant(u64{part} * type.part_bits())});
 }
 
 Ref Instruction::scalar(Width result, std::vector<Ref> sources, LaneFunction function) {

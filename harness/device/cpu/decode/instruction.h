@@ -66,6 +66,11 @@ class Instruction {
   Ref invert(Ref predicate);
   Ref compare(Loop loop, Width form, Ref a, Ref b, bool inverted = false);
   Ref select(Width width, Ref yes, Ref no, Ref predicate);
+  Ref vector(std::vector<Ref> sources, ColumnFunction function);
+  // The low bits of `value`, in a format narrower than an f32, as one.
+  Ref widened(Ref value, const FloatFormat& format, bool ftz = false);
+  // The value of one part, such as the high half of an f16x2, with the later parts above it.
+  Ref part_of(Ref value, const Type& type, unsigned part);
   Ref scalar(Width result, std::vector<Ref> sources, LaneFunction function);
   // Extends a value of the type to a whole narrow or wide register, by the type's sign.
   Ref extended(Ref value, const Type& type, Width width);

@@ -3,26 +3,12 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <limits>
 
 namespace ulpgate::ptx {
 namespace {
 
-using Specials = FloatFormat::Specials;
-
-int bias_of(const FloatFormat& format) { return (1 << (format.exponent_bits - 1)) - 1; }
-u64 sign_bit(const FloatFormat& format) {
-  return u64{1} << (format.exponent_bits + format.fraction_bits);
-}
-u64 canonical_nan(const FloatFormat& format) { return sign_bit(format) - 1; }
 double power_of_two(int exponent) {
   return std::bit_cast<double>(static_cast<u64>(exponent + 1023) << 52);
-}
-
-u64 largest_finite(const FloatFormat& format) {
-  if (format.specials == Specials::ieee)
-    return canonical_nan(format) - (u64{1} << format.fraction_bits);
-  return canonical_nan(format) - (format.specials == Specials::nan_only ? 1 : 0);
 }
 
 bool rounds_outward(Rounding rounding, bool negative) {
@@ -43,7 +29,7 @@ u64 encode_magnitude(double value, const Encoding& encoding) {
   const FloatFormat& format = encoding.format;
   const u64 bits = std::bit_cast<u64>(std::fabs(value));
   const u64 significand = (bits & low_mask(52)) | (bits >> 52 != 0 ? u64{1} << 52 : 0);
-  const int field = static_cast<int>(bits >> 52) - 1023 + bias_of(format);
+  const int field = static_cast<int>(bits >> 52) - 1023 + format.bias();
   const int dropped = 52 - format.fraction_bits;
   const auto rounded = [&](int count) {
     return shift_rounding(significand, count, encoding.rounding, value < 0);
@@ -58,61 +44,41 @@ u64 encode_magnitude(double value, const Encoding& encoding) {
 
 double decode_float(u64 bits, const FloatFormat& format, bool ftz) {
   if (format.fraction_bits == kDouble.fraction_bits) return std::bit_cast<double>(bits);
-  const u64 magnitude = bits & (sign_bit(format) - 1);
+  const u64 magnitude = bits & (format.sign_bit() - 1);
   const int field = static_cast<int>(magnitude >> format.fraction_bits);
   const u64 fraction = bits & low_mask(format.fraction_bits);
   double value = 0;
-  if (magnitude > largest_finite(format)) {
+  if (magnitude > format.largest_finite()) {
     const u64 payload = fraction == 0 ? 0 : fraction << (52 - format.fraction_bits) | u64{1} << 51;
     value = std::bit_cast<double>(u64{0x7ff} << 52 | payload);
   } else if (field != 0 || !ftz) {
     const auto significand = static_cast<s64>(fraction | u64{field != 0} << format.fraction_bits);
     value = static_cast<double>(significand) *
-            power_of_two(std::max(field, 1) - bias_of(format) - format.fraction_bits);
+            power_of_two(std::max(field, 1) - format.bias() - format.fraction_bits);
   }
-  return (bits & sign_bit(format)) != 0 ? -value : value;
+  return (bits & format.sign_bit()) != 0 ? -value : value;
 }
 
 u64 encode_float(double value, const Encoding& encoding) {
   const FloatFormat& format = encoding.format;
   if (encoding.saturate) value = value > 0 ? std::min(value, 1.0) : 0;
-  if (std::isnan(value)) return canonical_nan(format);
+  if (std::isnan(value)) return format.canonical_nan();
   const bool negative = std::signbit(value);
   if (negative && encoding.relu) return 0;
-  const u64 largest = largest_finite(format);
+  const u64 largest = format.largest_finite();
   const bool to_nearest =
       encoding.rounding == Rounding::nearest || encoding.rounding == Rounding::nearest_away;
   const bool overflows = !encoding.finite && (std::isinf(value) || to_nearest ||
                                               rounds_outward(encoding.rounding, negative));
   const u64 magnitude = std::isinf(value) ? largest + 1 : encode_magnitude(value, encoding);
-  return std::min(magnitude, largest + (overflows ? 1 : 0)) | (negative ? sign_bit(format) : 0);
+  return std::min(magnitude, largest + (overflows ? 1 : 0)) | (negative ? format.sign_bit() : 0);
 }
 
 double sum_to_odd(double a, double b) {
   const double sum = a + b;
-  const double from_b = sum - a;
-  const double error = (a - (sum - from_b)) + (b - from_b);
+  const double error = error_of_sum(a, b);
   if (!std::isfinite(sum) || error == 0) return sum;
   return std::bit_cast<double>((std::bit_cast<u64>(sum) - ((error < 0) != (sum < 0) ? 1 : 0)) | 1);
-}
-
-double integer_to_odd(u64 bits, bool is_signed) {
-  const bool negative = is_signed && static_cast<s64>(bits) < 0;
-  u64 magnitude = negative ? -bits : bits;
-  if (magnitude >> 53 != 0)
-    magnitude = (magnitude | ((magnitude & 0x7ff) != 0 ? 0x800 : 0)) & ~u64{0x7ff};
-  return negative ? -static_cast<double>(magnitude) : static_cast<double>(magnitude);
-}
-
-u64 Extreme::operator()(u64 a, u64 b) const {
-  const u64 kept = absolute ? ~sign_bit(format) : ~u64{0};
-  const double x = decode_float(a & kept, format, ftz);
-  const double y = decode_float(b & kept, format, ftz);
-  if (keep_nan ? std::isnan(x) || std::isnan(y) : std::isnan(x) && std::isnan(y))
-    return canonical_nan(format);
-  const bool x_is_less = x < y || (x == y && std::signbit(x));
-  const double chosen = std::isnan(y) || (!std::isnan(x) && x_is_less != greatest) ? x : y;
-  return encode_float(chosen, {format}) | (xor_sign ? (a ^ b) & sign_bit(format) : 0);
 }
 
 }  // namespace ulpgate::ptx

@@ -19,21 +19,14 @@ double decode_float(u64 bits, const FloatFormat& format, bool ftz = false);
 // Rounds once. The format is narrower than a double; every NaN becomes its canonical one.
 u64 encode_float(double value, const Encoding& encoding);
 
-// These round to odd, so that encode_float() then gives what rounding the exact value would.
+// What a + b loses when it is rounded.
+inline double error_of_sum(double a, double b) {
+  const double from_b = (a + b) - a;
+  return (a - ((a + b) - from_b)) + (b - from_b);
+}
+
+// Rounds to odd, so that encode_float() then gives what rounding the exact value would.
 double sum_to_odd(double a, double b);
-double integer_to_odd(u64 bits, bool is_signed);
-
-struct Extreme {
-  FloatFormat format;
-  bool greatest = false;
-  bool ftz = false;
-  bool keep_nan = false;
-  bool absolute = false;
-  bool xor_sign = false;
-
-  // PTX's min or max, for a format narrower than a double.
-  u64 operator()(u64 a, u64 b) const;
-};
 
 // Applies `function` to each part of packed operands, such as the halves of an f16x2.
 template <class Function>

@@ -2,7 +2,7 @@
 #include <string>
 
 #include "harness/device/cpu/decode/instruction.h"
-#include "harness/device/cpu/decode/small_float.h"
+#include "harness/device/cpu/decode/small_lanes.h"
 
 namespace ulpgate::ptx {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 // Returns the two results: a word and a predicate.
 std::vector<Ref> emit_sync(Instruction& in, Sync sync, std::vector<Ref> sources,
                            LaneFunction function = {}) {
-  Detail detail{std::move(function), std::string(in.opcode())};
+  Detail detail{.function = std::move(function), .text = std::string(in.opcode())};
   for (const std::string_view modifier : in.statement().modifiers)
     detail.text.append(".").append(modifier);
   const Ref word = in.emit({.action = Action::sync,
@@ -74,10 +74,9 @@ void decode_reduce(Instruction& in) {
   Ref value = in.read(1, type);
   LaneFunction function = integer_reduction(operation, type);
   if (type.is_float()) {
-    const Extreme extreme{.format = kSingle,
-                          .greatest = operation == "max",
-                          .keep_nan = in.take("NaN"),
-                          .absolute = in.take("abs")};
+    const Extreme extreme(
+        kSingle,
+        {.greatest = operation == "max", .keep_nan = in.take("NaN"), .absolute = in.take("abs")});
     function = [extreme](u64 a, u64 b, u64, u64) { return extreme(a, b); };
     value = in.scalar(Width::narrow, {value, value}, function);  // For a lane that is alone.
   }

@@ -289,6 +289,37 @@ Value Arithmetic::blend(const LaneSet& which, const Value& yes, const Value& no,
   return result;
 }
 
+bool Arithmetic::sources_agree(const Step& step, Path& path) {
+  return std::ranges::all_of(step.sources, [&](Ref ref) {
+    const Value& value = expanded(path, ref);
+    return value.is_uniform() || (value.width != Width::predicate && agrees(value, path));
+  });
+}
+
+Value Arithmetic::lanewise(const Step& step, Path& path) {
+  const std::size_t sources = step.sources.size();
+  LaneColumns in{};
+  if (sources_agree(step, path)) {
+    std::array<u32, std::tuple_size_v<LaneColumns>> lane{};
+    for (std::size_t i = 0; i < sources; ++i) {
+      lane[i] = path[step.sources[i]].at(path.first_lane());
+      in[i] = &lane[i];
+    }
+    u32 bits = 0;
+    step.detail->columns(in, 1, &bits);
+    return Value::uniform(bits, Width::narrow);
+  }
+  std::array<Value, std::tuple_size_v<LaneColumns>> values;
+  for (std::size_t i = 0; i < sources; ++i)
+    values[i] = with_lanes(path[step.sources[i]], path.warps);
+  Value result = fresh(Width::narrow);
+  for_each_run(path.warps, [&](std::size_t first, std::size_t count) {
+    for (std::size_t i = 0; i < sources; ++i) in[i] = values[i].lanes.as<u32>() + first;
+    step.detail->columns(in, count, result.lanes.as<u32>() + first);
+  });
+  return result;
+}
+
 Value Arithmetic::scalar(const Step& step, Path& path) {
   const Value zero;
   const Value* in[] = {&zero, &zero, &zero, &zero};
@@ -297,11 +328,7 @@ Value Arithmetic::scalar(const Step& step, Path& path) {
   const auto compute = [&](unsigned lane) {
     return function(in[0]->at(lane), in[1]->at(lane), in[2]->at(lane), in[3]->at(lane));
   };
-  if (std::ranges::all_of(in, [&](const Value* source) {
-        return source->is_uniform() || (source->width != Width::predicate && agrees(*source, path));
-      })) {
-    return affine(compute(path.first_lane()), 0, 0, step.width);
-  }
+  if (sources_agree(step, path)) return affine(compute(path.first_lane()), 0, 0, step.width);
   Value result = fresh(step.width);
   path.lanes.for_each([&](unsigned lane) { result.put(lane, compute(lane)); });
   return result;

@@ -25,6 +25,7 @@ class Arithmetic {
   Value logic(const Step& step, const Path& path);
   Value compare(const Step& step, Path& path);
   Value select(const Step& step, Path& path);
+  Value lanewise(const Step& step, Path& path);
   Value scalar(const Step& step, Path& path);
   Value approximate(const Step& step, Path& path);
   Value special(const Step& step, const Path& path);
@@ -48,6 +49,7 @@ class Arithmetic {
   void gather_sources(const Step& step, Path& path, LoopCall& call);
   void run(const Step& step, const LoopCall& call) const;
   Value loop_over_lanes(const Step& step, const Path& path, LoopCall& call);
+  bool sources_agree(const Step& step, Path& path);
   u64 greatest(const Value& value) const;
   bool is_small(const Value& value) const;
   bool stays_affine(const Step& step, const Path& path) const;

@@ -298,6 +298,8 @@ class Machine {
         return arithmetic_.compare(step, path);
       case Action::select:
         return arithmetic_.select(step, path);
+      case Action::lanewise:
+        return arithmetic_.lanewise(step, path);
       case Action::scalar:
         return arithmetic_.scalar(step, path);
       case Action::approximate:

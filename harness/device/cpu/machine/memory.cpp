@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "harness/device/cpu/syntax/lexer.h"
+#include "reference/vectors.h"
 
 namespace ulpgate::ptx {
 namespace {
@@ -43,6 +44,29 @@ void write_bytes(std::byte* to, unsigned bytes, u64 bits) {
   if (bytes == 2) std::memcpy(to, &bits, 2);
   if (bytes == 4) std::memcpy(to, &bits, 4);
   if (bytes == 8) std::memcpy(to, &bits, 8);
+}
+
+template <class From, class To>
+void copy_as(const std::byte* from, std::size_t count, std::byte* to) {
+  for_each_index(count, [=](std::size_t i) {
+    From element;
+    std::memcpy(&element, from + i * sizeof(From), sizeof(From));
+    const auto resized = static_cast<To>(element);
+    std::memcpy(to + i * sizeof(To), &resized, sizeof(To));
+  });
+}
+
+// Between lanes and neighbouring elements of `bytes` each.
+void read_lanes(const std::byte* from, unsigned bytes, std::size_t count, std::byte* lanes) {
+  if (bytes == 1) return copy_as<u8, u32>(from, count, lanes);
+  if (bytes == 2) return copy_as<u16, u32>(from, count, lanes);
+  std::memcpy(lanes, from, count * bytes);
+}
+
+void write_lanes(std::byte* to, unsigned bytes, std::size_t count, const std::byte* lanes) {
+  if (bytes == 1) return copy_as<u32, u8>(lanes, count, to);
+  if (bytes == 2) return copy_as<u32, u16>(lanes, count, to);
+  std::memcpy(to, lanes, count * bytes);
 }
 
 template <class Visit>
@@ -194,9 +218,9 @@ Value Memory::load(const Step& step, Path& path) {
   if (const Strided access = find_strided(step, path); access.first != nullptr) {
     if (access.stride == 0) return Value::uniform(read_bytes(access.first, step.bytes), step.width);
     Value result = arithmetic_.fresh(step.width);
-    if (access.stride == step.bytes && step.bytes >= 4) {
-      std::memcpy(result.lanes.data() + first_lane * access.stride, access.first,
-                  (path.last_lane() - first_lane + 1) * access.stride);
+    if (access.stride == step.bytes) {
+      read_lanes(access.first, step.bytes, path.last_lane() - first_lane + 1,
+                 result.lanes.data() + first_lane * result.lane_bytes());
     } else {
       for_each_lane(path, path.warps, [&](unsigned lane) {
         result.put(lane,
@@ -225,9 +249,10 @@ void Memory::store(const Step& step, Path& path) {
     const auto target = [&](unsigned lane) {
       return access.first + (lane - first_lane) * access.stride;
     };
-    const u32 whole = access.stride == step.bytes && step.bytes >= 4 ? path.full_warps : 0;
+    const u32 whole = access.stride == step.bytes ? path.full_warps : 0;
     for_each_run(whole, [&](unsigned first, unsigned count) {
-      std::memcpy(target(first), value.lanes.data() + first * access.stride, count * access.stride);
+      write_lanes(target(first), step.bytes, count,
+                  value.lanes.data() + first * value.lane_bytes());
     });
     for_each_lane(path, path.warps & ~whole,
                   [&](unsigned lane) { write_bytes(target(lane), step.bytes, value.at(lane)); });
