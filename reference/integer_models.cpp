@@ -46,16 +46,15 @@ HWY_INLINE Bits ones_in(Bits x) {
 }
 
 HWY_INLINE Bits length_of(Bits x) {
-#pragma GCC unroll 6
-  for (int shift = 1; shift < 64; shift *= 2) x |= x >> shift;
+  for (int level = 0; level < 6; ++level) x |= x >> (1 << level);
   return ones_in(x);
 }
 
-// Of all 64 bits, in groups of `unit`.
-HWY_INLINE Bits mirrored(Bits x, int unit) {
-  Bits lower_halves = kLowWord;
-#pragma GCC unroll 6
-  for (int half = 32; half >= unit; half /= 2, lower_halves ^= lower_halves << half) {
+// Of all 64 bits, in groups of 2^least_level.
+HWY_INLINE Bits mirrored(Bits x, int least_level) {
+  for (int level = least_level; level < 6; ++level) {
+    const int half = 1 << level;
+    const Bits lower_halves = ~Bits{0} / ((Bits{1} << half) + 1);
     x = (x & lower_halves) << half | (x >> half & lower_halves);
   }
   return x;
@@ -69,18 +68,21 @@ HWY_INLINE Bits high_product(Field word, Bits x, Bits y) {
   return as_unsigned - ((x & word.sign) != 0 ? y : 0) - ((y & word.sign) != 0 ? x : 0);
 }
 
+HWY_INLINE Wide ones_below(Bits mask, Bits position) {
+  return static_cast<Wide>(ones_in(mask ^ (mask >> position << position)));
+}
+
 // The position of the |offset|th set bit, counted from `base` itself in the offset's direction.
 HWY_INLINE Bits nth_set(Bits mask, Bits base, Wide offset) {
-  const Wide below = static_cast<Wide>(ones_in(mask & ((Bits{1} << base) - 1)));
   const Wide own = static_cast<Wide>(mask >> base & 1);
-  const Wide rank = offset > 0 ? below + offset - 1 : below + (offset < 0 ? own + offset : own - 1);
+  const Wide rank = ones_below(mask, base) + (offset > 0 ? offset - 1 : own + lesser(offset, -1));
   Bits position = 0;
 #pragma GCC unroll 5
-  for (Bits half = 16; half > 0; half /= 2) {
-    const Bits before = mask & ((Bits{1} << (position + half)) - 1);
-    position += static_cast<Wide>(ones_in(before)) <= rank ? half : 0;
+  for (int level = 4; level >= 0; --level) {
+    const Bits further = position + (Bits{1} << level);
+    position = ones_below(mask, further) <= rank ? further : position;
   }
-  const bool found = rank >= 0 && rank < static_cast<Wide>(ones_in(mask)) && (offset | own) != 0;
+  const bool found = (static_cast<Bits>(rank) < ones_in(mask)) & ((offset | own) != 0);
   return found ? position : kLowWord;
 }
 
@@ -121,8 +123,8 @@ void model_words(Word operation, const Format& format, const BitColumns& in, std
     ULPGATE_WORD(leading_zeros, word.width - length_of(x[i]));
     ULPGATE_WORD(first_set, length_of(x[i] & -x[i]));
     ULPGATE_WORD(population, ones_in(x[i]));
-    ULPGATE_WORD(reversed_bits, mirrored(x[i], 1) >> unused);
-    ULPGATE_WORD(reversed_bytes, mirrored(x[i], 8) >> unused);
+    ULPGATE_WORD(reversed_bits, mirrored(x[i], 0) >> unused);
+    ULPGATE_WORD(reversed_bytes, mirrored(x[i], 3) >> unused);
     ULPGATE_WORD(high_product, high_product(word, x[i], y[i]));
     ULPGATE_WORD(absolute, (x[i] & word.sign) != 0 ? -x[i] : x[i]);
     ULPGATE_WORD(minimum, below(i) ? x[i] : y[i]);
