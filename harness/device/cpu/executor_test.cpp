@@ -92,6 +92,16 @@ TEST(PtxExecutor, LocalMemoryByGenericAddress) {
       [](Word i) { return i + i % 8; });
 }
 
+// A word that every lane stored shares the register's lanes, until some lanes store to it again.
+TEST(PtxExecutor, LocalMemoryKeepsApartFromRegisters) {
+  expect_results(
+      counting(".local .align 4 .b8 word[4]; st.local.u32 [word], %a32; ld.local.u32 %r0, [word];"
+               " setp.lt.u32 %q, %i, 100; @%q st.local.u32 [word], 0; ld.local.u32 %r1, [word];"
+               " add.s32 %r0, %r0, %a32; add.s32 %d32, %r0, %r1;",
+               2048),
+      [](Word i) { return i < 100 ? 2 * i : 3 * i; });
+}
+
 TEST(PtxExecutor, SharedMemoryBarriersAndAtomics) {
   expect_results(
       counting(

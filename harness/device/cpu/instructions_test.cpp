@@ -144,6 +144,8 @@ TEST(PtxInstructions, Integers) {
       {"bfe.u32 %d32, %a32, %b32, %c32;", 0xb, 0xabc, 0x104, 0x104},
       {"bfe.u64 %d, %a, %b32, %c32;", 0, 0xabc, 0x104, 4},
       {"bfe.s32 %d32, %a32, 4, 4;", 0xfffffffb, 0xabc},
+      {"bfi.b64 %d, %a, %b, 32, 32;", 0x200000004, 0x100000002, 0x300000004},
+      {"cvt.u64.u32 %a, %b32; mov.b32 %b32, 7; cvt.u32.u64 %d32, %a;", 5, 0, 5},
       {"bfi.b32 %d32, %a32, %b32, %c32, 8;", 0xf0000001, 0xff, 1, 0x11c},
       {"div.s32 %d32, %a32, %b32;", 0x80000000, 0x80000000, 0xffffffff},
       {"div.u64 %d, %a, %b;", ~std::uint64_t{0}, 1, 0},

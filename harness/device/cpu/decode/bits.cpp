@@ -161,6 +161,15 @@ void decode_insert(Instruction& in) {
   const Type& type = in.take_type("b32 b64");
   const Width width = type.width();
   in.expect_operands(5);
+  const auto is_32 = [&](std::size_t index) {
+    return in.operand(index).kind == Operand::Kind::integer && in.literal(index) == 32;
+  };
+  // This is how compilers join two words.
+  if (type.bits == 64 && is_32(3) && is_32(4)) {
+    return in.write(type, in.loop(Loop::join, width,
+                                  {in.truncated(in.read(2, type), width, 32),
+                                   in.truncated(in.read(1, type), width, 32)}));
+  }
   const Ref position = read_field_bound(in, 3, type);
   const Ref mask = in.loop(Loop::shift_left, width,
                            {emit_low_mask(in, width, read_field_bound(in, 4, type)), position});

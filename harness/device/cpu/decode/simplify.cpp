@@ -24,6 +24,24 @@ struct Counts {
   }
 };
 
+// The low half of a value that was just extended is that value.
+void undo_extensions(Block& block) {
+  constexpr std::size_t kReach = 8;
+  for (auto use = block.steps.rbegin(); use != block.steps.rend(); ++use) {
+    if (use->action != Action::loop || use->loop != Loop::low_half) continue;
+    const auto writes = [](Ref ref) {
+      return [ref](const Step& step) { return step.result == ref; };
+    };
+    const auto end = use + std::min<std::ptrdiff_t>(kReach, block.steps.rend() - use);
+    const auto made = std::find_if(use + 1, end, writes(use->sources[0]));
+    if (made == end || made->action != Action::loop || made->loop != Loop::zero_extend ||
+        std::any_of(use + 1, made, writes(made->sources[0])))
+      continue;
+    use->action = Action::copy;
+    use->sources = made->sources;
+  }
+}
+
 // Uses a copy's source in its place: throughout the routine if it is a constant and the register's
 // only value, and otherwise within the block, for as long as neither changes.
 void propagate_copies(Routine& routine) {
@@ -167,6 +185,7 @@ void prepare(Routine& routine, bool contracting) {
     find_live_registers(routine);
     contract(routine);
   }
+  std::ranges::for_each(routine.blocks, undo_extensions);
   propagate_copies(routine);
   find_live_registers(routine);
   drop_dead_steps(routine);

@@ -43,12 +43,10 @@ Value affine_result(const Step& step, const Path& path) {
   return sum(product, step.sources.size() == 3 ? path[step.sources[2]] : Value(), step.width);
 }
 
-void broadcast(const Value& value, std::byte* out, std::size_t count) {
-  if (value.width == Width::narrow || value.width == Width::predicate) {
-    std::fill_n(reinterpret_cast<u32*>(out), count, static_cast<u32>(value.base));
-  } else {
-    std::fill_n(reinterpret_cast<u64*>(out), count, value.base);
-  }
+// Eight bytes of a uniform value's lanes.
+u64 repeated(const Value& value) {
+  return value.width == Width::wide ? value.base
+                                    : static_cast<u32>(value.base) * ((u64{1} << 32) + 1);
 }
 
 LaneSet lanes_where(const Value& predicate) {
@@ -89,36 +87,31 @@ void Arithmetic::expand(Value& value) {
   }
 }
 
-const Value& Arithmetic::expanded(Path& path, Ref ref) {
-  const Value& value = path[ref];
-  if (value.shape == Shape::affine) expand(path.reg(ref));
-  return value;
-}
-
 Value Arithmetic::with_lanes(const Value& value, u32 warps) {
   Value copy = value;
   expand(copy);
   if (!copy.is_uniform()) return copy;
   copy = fresh(value.width == Width::none ? Width::wide : value.width);
-  for_each_run(warps, [&](unsigned first, unsigned count) {
-    broadcast(value, copy.lanes.data() + first * copy.lane_bytes(), count);
+  for_each_run(warps, [&](std::size_t first, std::size_t count) {
+    broadcast_(repeated(value), copy.lanes.data() + first * copy.lane_bytes(),
+               count * copy.lane_bytes());
   });
   return copy;
 }
 
-LoopSource Arithmetic::source(const Value& value, unsigned index) {
+inline LoopSource Arithmetic::source(const Value& value, unsigned index) {
   if (!value.is_uniform()) return {value.lanes.data(), kWarpLanes * value.lane_bytes()};
-  broadcast(value, warp_[index], kWarpLanes);
+  broadcast_(repeated(value), warp_[index], sizeof warp_[index]);
   return {warp_[index], 0};
 }
 
-void Arithmetic::gather_sources(const Step& step, Path& path, LoopCall& call) {
+inline void Arithmetic::gather_sources(const Step& step, Path& path, LoopCall& call) {
   call.source_count = step.sources.size();
   for (unsigned i = 0; i < call.source_count; ++i)
     call.sources[i] = source(expanded(path, step.sources[i]), i);
 }
 
-void Arithmetic::run(const Step& step, const LoopCall& call) const {
+inline void Arithmetic::run(const Step& step, const LoopCall& call) const {
   const LoopFunction function = loops_[static_cast<std::size_t>(step.loop)][step.wide];
   if (step.rounding == Rounding::nearest) return function(call);
   constexpr int kModes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
@@ -143,7 +136,7 @@ bool Arithmetic::is_evenly_spaced(const Value& value) const {
 }
 
 // No source is varying.
-bool Arithmetic::stays_affine(const Step& step, const Path& path) const {
+inline bool Arithmetic::stays_affine(const Step& step, const Path& path) const {
   const Value& a = path[step.sources.front()];
   const Value& b = path[step.sources[step.sources.size() > 1 ? 1 : 0]];
   switch (step.loop) {
@@ -167,9 +160,11 @@ bool Arithmetic::stays_affine(const Step& step, const Path& path) const {
 }
 
 std::optional<bool> Arithmetic::affine_order(const Step& step, const Path& path) const {
-  if (step.loop != Loop::less_unsigned && step.loop != Loop::less_signed) return std::nullopt;
   const Value& a = path[step.sources[0]];
   const Value& b = path[step.sources[1]];
+  if (step.loop == Loop::equal && a.is_uniform() && b.is_uniform())
+    return repeated(a) == repeated(b);
+  if (step.loop != Loop::less_unsigned && step.loop != Loop::less_signed) return std::nullopt;
   if (!is_small(a) || !is_small(b)) return std::nullopt;
   if (greatest(a) < b.base) return true;
   if (a.base >= greatest(b)) return false;
@@ -190,7 +185,7 @@ bool Arithmetic::agrees(const Value& value, const Path& path) {
   return (path.lanes - same).empty();
 }
 
-Value Arithmetic::loop_over_lanes(const Step& step, const Path& path, LoopCall& call) {
+inline Value Arithmetic::loop_over_lanes(const Step& step, const Path& path, LoopCall& call) {
   Value result = fresh(step.width);
   call.out = result.lanes.data();
   call.warps = path.warps;
@@ -241,8 +236,8 @@ Value Arithmetic::logic(const Step& step, const Path& path) {
 Value Arithmetic::compare(const Step& step, Path& path) {
   const Shape shape = shape_of_sources(step, path);
   if (shape != Shape::varying) {
-    if (const std::optional<bool> less = affine_order(step, path))
-      return Value::truth(*less != step.inverted);
+    if (const std::optional<bool> holds = affine_order(step, path))
+      return Value::truth(*holds != step.inverted);
   }
   LaneSet holds;
   LoopCall call;

@@ -32,7 +32,11 @@ class Arithmetic {
 
   Value fresh(Width width) { return Value::varying(pool_.take(), width); }
   // The operand, with lanes unless it is uniform.
-  const Value& expanded(Path& path, Ref ref);
+  const Value& expanded(Path& path, Ref ref) {
+    const Value& value = path[ref];
+    if (value.shape == Value::Shape::affine) expand(path.reg(ref));
+    return value;
+  }
   // A copy that has lanes for the given warps, whatever its shape.
   Value with_lanes(const Value& value, u32 warps);
   // `yes` in the lanes of `which`, and `no` in the other lanes of `warps`.
@@ -60,6 +64,7 @@ class Arithmetic {
   const Batch& batch_;
   Lanes::Pool& pool_;
   const LoopTable& loops_;
+  const Broadcast broadcast_ = host_broadcast();
   u64 nudges_ = 0;
   // One warp's worth of each uniform source, and of a uniform result.
   alignas(64) std::byte warp_[kMaxLoopSources + 1][kWarpLanes * sizeof(u64)];

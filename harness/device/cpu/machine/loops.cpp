@@ -616,6 +616,14 @@ constexpr LoopTable make_table() {
   return table;
 }
 
+void broadcast(u64 pattern, std::byte* out, std::size_t bytes) {
+  const hn::CappedTag<u64, 8> tag;
+  for (std::size_t i = 0; i < bytes / sizeof(u64); i += hn::MaxLanes(tag))
+    hn::Store(hn::Set(tag, pattern), tag, reinterpret_cast<u64*>(out) + i);
+}
+
+Broadcast target_broadcast() { return broadcast; }
+
 const LoopTable* target_loops() {
   static constexpr LoopTable kTable = make_table();
   return &kTable;
@@ -629,8 +637,10 @@ HWY_AFTER_NAMESPACE();
 namespace ulpgate::ptx {
 
 HWY_EXPORT(target_loops);
+HWY_EXPORT(target_broadcast);
 
 const LoopTable& host_loops() { return *HWY_DYNAMIC_DISPATCH(target_loops)(); }
+Broadcast host_broadcast() { return HWY_DYNAMIC_DISPATCH(target_broadcast)(); }
 
 }  // namespace ulpgate::ptx
 #endif

@@ -109,4 +109,9 @@ using LoopTable = std::array<std::array<LoopFunction, 2>, static_cast<std::size_
 // For the best instruction set that the host has.
 const LoopTable& host_loops();
 
+// Fills whole warps with a pattern. Its stores are as wide as the loops' loads, which would
+// otherwise stall.
+using Broadcast = void (*)(u64 pattern, std::byte* out, std::size_t bytes);
+Broadcast host_broadcast();
+
 }  // namespace ulpgate::ptx

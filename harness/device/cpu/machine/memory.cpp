@@ -10,6 +10,9 @@
 namespace ulpgate::ptx {
 namespace {
 
+// Only so much of local memory may hold on to registers' storage.
+constexpr u64 kSharedLocalBytes = 256;
+
 u64 generic_address(const Step& step, u64 operand) {
   return operand + step.offset + generic_offset(step.space);
 }
@@ -129,6 +132,7 @@ std::byte* Memory::locate(const Step& step, u64 address) {
 }
 
 Memory::Strided Memory::find_strided(const Step& step, const Path& path) {
+  if (step.space == Space::local) return {};
   const Value& operand = path[step.sources[0]];
   const u64 stride = operand.thread_step;
   if (!arithmetic_.is_evenly_spaced(operand) || stride > (1U << 20)) return {};
@@ -152,28 +156,30 @@ u64 Memory::local_offset(const Step& step, const Path& path, u64 address) const 
 u64 Memory::read(const Step& step, const Path& path, u64 address, unsigned lane) {
   if (!is_local(step, address)) return read_bytes(locate(step, address), step.bytes);
   const u64 offset = local_offset(step, path, address);
-  const u64 low = local_[offset / 4].lanes[lane];
-  if (step.bytes == 8) return low | u64{local_[offset / 4 + 1].lanes[lane]} << 32;
+  const u64 low = local_[offset / 4].readable()[lane];
+  if (step.bytes == 8) return low | u64{local_[offset / 4 + 1].readable()[lane]} << 32;
   return low >> offset % 4 * 8 & low_mask(8 * step.bytes);
 }
 
 void Memory::write(const Step& step, const Path& path, u64 address, unsigned lane, u64 bits) {
   if (!is_local(step, address)) return write_bytes(locate(step, address), step.bytes, bits);
   const u64 offset = local_offset(step, path, address);
-  auto* word = reinterpret_cast<std::byte*>(&local_[offset / 4].lanes[lane]);
+  auto* word = reinterpret_cast<std::byte*>(&local_[offset / 4].writable()[lane]);
   write_bytes(word + offset % 4, std::min<unsigned>(step.bytes, 4), bits);
-  if (step.bytes == 8) local_[offset / 4 + 1].lanes[lane] = bits >> 32;
+  if (step.bytes == 8) local_[offset / 4 + 1].writable()[lane] = bits >> 32;
 }
 
 Value Memory::load_local_words(const Step& step, const Path& path, u64 offset) {
-  Value result = arithmetic_.fresh(step.width);
-  const u32* low = local_[offset / 4].lanes.data();
-  for_each_run(path.warps, [&](std::size_t first, std::size_t count) {
+  const LocalWord& word = local_[offset / 4];
+  const bool shares = step.bytes == 4 && word.shared;
+  Value result = shares ? Value::varying(word.shared, step.width) : arithmetic_.fresh(step.width);
+  const u32* low = word.readable();
+  for_each_run(shares ? 0 : path.warps, [&](std::size_t first, std::size_t count) {
     if (step.bytes == 4) {
       std::copy_n(low + first, count, result.lanes.as<u32>() + first);
       return;
     }
-    const u32* high = local_[offset / 4 + 1].lanes.data();
+    const u32* high = local_[offset / 4 + 1].readable();
     u64* out = result.lanes.as<u64>();
     for (std::size_t i = first; i < first + count; ++i) out[i] = low[i] | u64{high[i]} << 32;
   });
@@ -184,7 +190,7 @@ Value Memory::load_local_words(const Step& step, const Path& path, u64 offset) {
 }
 
 void Memory::store_word(u64 offset, const u32* lanes, const Path& path) {
-  u32* out = local_[offset / 4].lanes.data();
+  u32* out = local_[offset / 4].writable();
   for_each_run(path.full_warps, [&](unsigned first, unsigned count) {
     std::copy_n(lanes + first, count, out + first);
   });
@@ -194,6 +200,10 @@ void Memory::store_word(u64 offset, const u32* lanes, const Path& path) {
 
 void Memory::store_local_words(const Step& step, Path& path, u64 offset) {
   const Value value = arithmetic_.with_lanes(path[step.sources[1]], path.warps);
+  if (step.bytes == 4 && offset < kSharedLocalBytes && path.full_warps == ~u32{0}) {
+    local_[offset / 4].shared = value.lanes;
+    return;
+  }
   if (step.bytes == 4) return store_word(offset, value.lanes.as<u32>(), path);
   const Value halves = arithmetic_.fresh(Width::wide);
   u32* low = halves.lanes.as<u32>();
@@ -210,7 +220,7 @@ void Memory::store_local_words(const Step& step, Path& path, u64 offset) {
 
 void Memory::copy_local(u64 from, u64 to, u64 bytes, const Path& path) {
   for (u64 done = 0; done < bytes; done += 4)
-    store_word(to + done, local_[(from + done) / 4].lanes.data(), path);
+    store_word(to + done, local_[(from + done) / 4].readable(), path);
 }
 
 Value Memory::load(const Step& step, Path& path) {

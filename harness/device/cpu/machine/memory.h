@@ -1,6 +1,7 @@
 // The state spaces of one launch, and the checked accesses to them.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "harness/device/cpu/machine/arithmetic.h"
@@ -32,7 +33,14 @@ class Memory {
   };
   // One 32-bit word of local memory, in every lane.
   struct alignas(64) LocalWord {
-    std::array<u32, kBatchLanes + 16> lanes{};
+    const u32* readable() const { return shared ? shared.as<u32>() : own.data(); }
+    u32* writable() {
+      if (shared) std::copy_n(std::exchange(shared, {}).as<u32>(), kBatchLanes, own.data());
+      return own.data();
+    }
+
+    std::array<u32, kBatchLanes> own{};
+    Lanes shared;  // In place of a copy, the value that all lanes last stored.
   };
   // The lanes' accesses are evenly spaced in one region.
   struct Strided {
