@@ -56,7 +56,8 @@ struct Builder {
     return device.build(write(subjects, mode, code, literals, other));
   }
 
-  // Otherwise the toolchain's own function could pass in place of the user's.
+  // Otherwise the toolchain's own function could pass in place of the user's. Whether it has
+  // one depends on the case's headers and signature.
   void require_own_symbol(const Case* subject) const {
     try {
       compile(std::array{subject}, user.value().emptied());
@@ -138,8 +139,10 @@ std::vector<BuiltKernel> build_kernels(Device& device, std::span<const Case* con
       batches.push_back(std::span(members).subspan(first, std::min(size, members.size() - first)));
     }
   }
-  if (builder.user && !builder.user->is_ptx() && !batches.empty()) {
-    builder.require_own_symbol(cases[batches[0][0]]);
+  if (builder.user && !builder.user->is_ptx()) {
+    in_parallel(cases.size(), [&](std::size_t i) {
+      if (builder.built[i].skipped.empty()) builder.require_own_symbol(cases[i]);
+    });
   }
   in_parallel(batches.size(), [&](std::size_t i) { builder.build(batches[i]); });
   return std::move(builder.built);

@@ -232,3 +232,9 @@ class OwnFunction(ProgramTest):
         self.write("mine.cu", "namespace mine { __device__ float tanh(float) { return 0; } }")
         self.refused("a function of that name", "run", "tanhf", "--impl", "mine.cu:tanh")
         self.ulpgate("run", "tanhf", "--impl", "mine.cu:mine::tanh", status=1)
+
+    def test_nor_can_one_from_the_headers_of_a_later_case(self):
+        self.write("mine.cu", "__device__ float hexp(float x) { return expf(x); }")
+        arguments = ["run", "math/f32/exp", "--impl", "mine.cu:hexp"]
+        self.ulpgate(*arguments)
+        self.refused("a function of that name", *arguments, "math/f16/exp")
