@@ -19,11 +19,7 @@ using Sides = std::array<Device*, 2>;
 using Queues = std::array<std::unique_ptr<Queue>, 2>;
 
 struct Comparison {
-  Comparison(const Case& subject, Mode mode, const DeviceInfo& device, const RunOptions& options)
-      : job(subject, mode, device, options, {}), found{&subject, mode} {}
-
-  Job job;  // For its inputs.
-  std::array<BuiltKernel, 2> built;
+  std::array<const Job*, 2> jobs;  // For their kernels; their inputs are the same.
   CrossChecked found;
 };
 
@@ -67,7 +63,7 @@ class ChunkComparer {
   bool run_on_both() {
     for (side_ = 0; side_ < 2; ++side_) {
       std::unique_ptr<Queue>& queue = queues_[side_];
-      const Kernel& kernel = *comparison_.built[side_].kernel;
+      const Kernel& kernel = *comparison_.jobs[side_]->built.kernel;
       if (!queue) queue = devices_[side_]->make_queue();
       queue->start(kernel, launch_);
       results_[side_] = finish_written(*queue, kernel, launch_);
@@ -95,7 +91,7 @@ class ChunkComparer {
   // A thread whose result is undefined may differ.
   void compare_blocks(const Chunk& chunk) {
     Tally unused;
-    for (GroupWork work(comparison_.job.referee, chunk, unused, false); !work.done();) {
+    for (GroupWork work(comparison_.jobs[0]->referee, chunk, unused, false); !work.done();) {
       work.cut(launch_inputs(), launch_);
       run_on_both();
       std::size_t next = 0;
@@ -145,39 +141,34 @@ class ChunkComparer {
   CrossChecked found_;
 };
 
-std::deque<Comparison> prepare_comparisons(const Sides& devices, std::span<const Case* const> cases,
-                                           const RunOptions& options) {
-  std::deque<Comparison> all;
-  for (const Mode mode : options.modes) {
-    const std::size_t first = all.size();
-    for (const Case* subject : cases) all.emplace_back(*subject, mode, devices[0]->info(), options);
-    for (std::size_t side = 0; side < 2; ++side) {
-      auto built = build_kernels(*devices[side], cases, mode, options.implementation,
-                                 options.listed_inputs ? options.listed_inputs : default_literals);
-      for (std::size_t c = 0; c < cases.size(); ++c) {
-        CrossChecked& found = all[first + c].found;
-        if (!built[c].skipped.empty()) found.skipped = built[c].skipped;
-        if (!built[c].error.empty())
-          found.error = devices[side]->info().kind + ": " + built[c].error;
-        if (built[c].kernel && built[c].kernel->uses_nominal_sfu()) found.nominal_sfu ^= true;
-        all[first + c].built[side] = std::move(built[c]);
-      }
-    }
+Comparison pair_up(const Sides& devices, const std::array<const Job*, 2>& jobs) {
+  CrossChecked found{&jobs[0]->referee.subject(), jobs[0]->mode};
+  for (std::size_t side = 0; side < 2; ++side) {
+    const BuiltKernel& built = jobs[side]->built;
+    if (!built.skipped.empty()) found.skipped = built.skipped;
+    if (!built.error.empty()) found.error = devices[side]->info().kind + ": " + built.error;
+    if (built.kernel && built.kernel->uses_nominal_sfu()) found.nominal_sfu ^= true;
   }
-  return all;
+  return {jobs, std::move(found)};
 }
 
 }  // namespace
 
 std::vector<CrossChecked> cross_check(const Sides& devices, std::span<const Case* const> cases,
                                       const RunOptions& options) {
-  std::deque<Comparison> comparisons;
+  std::vector<Comparison> comparisons;
   with_threads(options.threads, [&](unsigned threads) {
-    comparisons = prepare_comparisons(devices, cases, options);
+    const std::deque<Job> first = prepare_jobs(*devices[0], cases, options, {});
+    const std::deque<Job> second = prepare_jobs(*devices[1], cases, options, {});
+    for (std::size_t mode = 0; mode < options.modes.size(); ++mode) {
+      for (std::size_t i = mode; i < first.size(); i += options.modes.size()) {
+        comparisons.push_back(pair_up(devices, {&first[i], &second[i]}));
+      }
+    }
     std::vector<std::pair<Comparison*, std::size_t>> tasks;
     for (Comparison& comparison : comparisons) {
-      if (!comparison.built[0].kernel || !comparison.built[1].kernel) continue;
-      const std::size_t chunks = comparison.job.plan.chunk_count();
+      if (!comparison.jobs[0]->built.kernel || !comparison.jobs[1]->built.kernel) continue;
+      const std::size_t chunks = comparison.jobs[0]->plan.chunk_count();
       if (chunks == 0) comparison.found.skipped = "none of its inputs is in the range";
       for (std::size_t i = 0; i < chunks; ++i) tasks.emplace_back(&comparison, i);
     }
@@ -192,8 +183,8 @@ std::vector<CrossChecked> cross_check(const Sides& devices, std::span<const Case
         std::unique_lock lock(mutex);
         if (!whole.error.empty()) continue;
         lock.unlock();
-        const CrossChecked part =
-            ChunkComparer(devices, *comparison, queues).compare(comparison->job.plan.chunk(number));
+        const CrossChecked part = ChunkComparer(devices, *comparison, queues)
+                                      .compare(comparison->jobs[0]->plan.chunk(number));
         lock.lock();
         if (whole.error.empty()) whole.error = part.error;
         whole.compared += part.compared;
