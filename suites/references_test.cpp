@@ -1,5 +1,6 @@
 // What every case's references promise, checked against their own precise values.
 #include <gtest/gtest.h>
+#include <hwy/targets.h>
 
 #include <algorithm>
 #include <bit>
@@ -246,6 +247,50 @@ TEST(References, RoundAlikeAtEveryPrecision) {
 TEST(References, ExactLoopsEqualThePreciseValues) {
   for (const Subject& subject : subjects()) {
     EXPECT_EQ(subject.function.exact ? check_exact(subject) : "", "");
+  }
+}
+
+// What each fast path of a case gives, with one encoding for all NaNs.
+std::vector<Bits> fast_results(const Case& subject, const std::vector<Values>& inputs) {
+  const std::vector<const Format*> formats = subject.signature.argument_formats();
+  const std::size_t count = inputs.size();
+  std::vector<Bits> bits;
+  std::vector<double> numbers;
+  for (std::size_t a = 0; a < formats.size(); ++a) {
+    for (const Values& values : inputs) {
+      bits.push_back(values[a]);
+      numbers.push_back(to_double(*formats[a], values[a]));
+    }
+  }
+  BitColumns bit_columns{};
+  DoubleColumns number_columns{};
+  for (std::size_t a = 0; a < formats.size(); ++a) {
+    bit_columns[a] = &bits[a * count];
+    number_columns[a] = &numbers[a * count];
+  }
+  std::vector<Bits> all;
+  for (const Function& function : subject.references) {
+    all.resize(all.size() + count);
+    if (function.bits) function.bits(bit_columns, count, &all[all.size() - count]);
+    if (!function.exact) continue;
+    std::vector<double> parts(2 * count);
+    function.exact(number_columns, count, parts.data(), &parts[count]);
+    for (const double part : parts) all.push_back(std::isnan(part) ? 1 : std::bit_cast<Bits>(part));
+  }
+  return all;
+}
+
+TEST(References, LoopsAgreeOnEveryInstructionSet) {
+  for (const Case& subject : catalog()) {
+    if (subject.group || !subject.inputs.only.empty()) continue;
+    const std::vector<Values> inputs = samples::of(subject, samples::Source::all_exponents, 50);
+    const std::vector<Bits> want = fast_results(subject, inputs);
+    for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+      hwy::SetSupportedTargetsForTest(target);
+      EXPECT_TRUE(fast_results(subject, inputs) == want)
+          << subject.id << " on " << hwy::TargetName(target);
+    }
+    hwy::SetSupportedTargetsForTest(0);
   }
 }
 

@@ -260,6 +260,24 @@ TEST(PtxSmallFormats, NarrowAtEveryExponent) {
   }
 }
 
+TEST(PtxSmallFormats, ScalesOfEveryEncoding) {
+  const Words all = tabulate(kHalves, [](Word i) { return i << 16 | i; });
+  for (const bool up : {false, true}) {
+    check_bits(
+        {std::string(up ? "cvt.rp.satfinite" : "cvt.rz") + ".ue8m0x2.bf16x2 %d16, %a32;", all},
+        [&](Word i) {
+          const double exponent = std::log2(std::fabs(decode_float(i, kBfloat)));
+          const double field = std::clamp(127 + (up ? std::ceil(exponent) : std::floor(exponent)),
+                                          0.0, up ? 254.0 : 255.0);
+          return 0x101 * (std::isnan(exponent) ? 255 : static_cast<Word>(field));
+        });
+  }
+  check_bits({"cvt.rn.bf16x2.ue8m0x2 %d32, %a16;", tabulate(255, [](Word i) { return 0x101 * i; })},
+             [](Word i) {
+               return 0x10001 * encode_float(std::ldexp(1, static_cast<int>(i) - 127), {kBfloat});
+             });
+}
+
 // Every value meets drawn ones, in both halves of a pair.
 TEST(PtxSmallFormats, ArithmeticOnEveryEncoding) {
   for (const std::string form : {"f16x2", "ftz.f16x2", "bf16x2"}) {
