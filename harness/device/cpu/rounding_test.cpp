@@ -1,4 +1,5 @@
 // Every rounded instruction, in every direction and on every instruction set, against MPFR.
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
@@ -288,7 +289,7 @@ TEST(PtxSmallFormats, ArithmeticOnEveryEncoding) {
     Snippet snippet{"", tabulate(kHalves, [](Word i) { return i << 16 | i; }),
                     tabulate(kHalves, drawn), tabulate(kHalves, drawn)};
     const auto expect = [&](const std::string& name, const char* sources, auto exact) {
-      snippet.body = name + "." + form + " %d32, " + sources + ";";
+      snippet.body = fmt::format("{}.{} %d32, {};", name, form, sources);
       const auto packed = on_each_part(type_named("f16x2"), [&](Word a, Word b, Word c) {
         const auto value = [&](Word bits) {
           return decode_float(bits, encoding.format, encoding.ftz);
@@ -320,17 +321,14 @@ TEST(PtxSmallFormats, MoveBytesAndHalves) {
   Random random(4);
   const Words words = tabulate(kLanes, [&](Word) { return random.bits(); });
   for (const Word bytes : {1, 2}) {
-    const std::string access = ".global.u" + std::to_string(8 * bytes);
-    const auto point_at = [&](const std::string& column) {
-      return "ld.param.u64 %out, [" + column + "]; mad.wide.u32 %out, %i, " +
-             std::to_string(bytes) + ", %out;";
-    };
+    const std::string body = fmt::format(
+        "ld.param.u64 %out, [a]; mad.wide.u32 %out, %i, {0}, %out; ld.global.u{1} %r0, [%out];"
+        " ld.param.u64 %out, [d]; mad.wide.u32 %out, %i, {0}, %out; st.global.u{1} [%out], %r0; "
+        "ret;",
+        bytes, 8 * bytes);
     Words want(kLanes);
     std::memcpy(want.data(), words.data(), kLanes * bytes);
-    check_bits({point_at("a") + "ld" + access + " %r0, [%out];" + point_at("d") + "st" + access +
-                    " [%out], %r0; ret;",
-                words},
-               [&](Word i) { return want[i]; });
+    check_bits({body, words}, [&](Word i) { return want[i]; });
   }
 }
 
