@@ -76,7 +76,7 @@ Tolerance tolerance_at(const Bound& bound, const Point& arguments) {
   return clause->formula ? clause->formula->at(arguments) : clause->tolerance;
 }
 
-Tolerance tolerance_over(const Bound& bound, const Point& first, const Point& last) {
+std::optional<Tolerance> tolerance_over(const Bound& bound, const Point& first, const Point& last) {
   for (const Clause& clause : bound) {
     const bool disjoint = std::ranges::any_of(clause.where, [&](const Region& region) {
       const double a = coordinate(region, first);
@@ -85,14 +85,21 @@ Tolerance tolerance_over(const Bound& bound, const Point& first, const Point& la
     });
     if (disjoint) continue;
     const bool covers = contains(clause.where, first) && contains(clause.where, last);
-    if (!covers || (clause.formula && !clause.formula->monotonic)) return {};
+    if (!covers || (clause.formula && !clause.formula->monotonic)) return std::nullopt;
     if (!clause.formula) return clause.tolerance;
     const Tolerance a = clause.formula->at(first);
     const Tolerance b = clause.formula->at(last);
-    return {std::min(a.steps, b.steps), std::min(a.ulp, b.ulp), std::min(a.absolute, b.absolute),
-            std::min(a.relative, b.relative)};
+    if (a.unmeasured || b.unmeasured) {
+      return a.unmeasured == b.unmeasured && a.any_result == b.any_result ? std::optional(a)
+                                                                          : std::nullopt;
+    }
+    return Tolerance{.steps = std::min(a.steps, b.steps),
+                     .ulp = std::min(a.ulp, b.ulp),
+                     .absolute = std::min(a.absolute, b.absolute),
+                     .relative = std::min(a.relative, b.relative),
+                     .normwise = std::min(a.normwise, b.normwise)};
   }
-  return {};
+  return Tolerance{};
 }
 
 std::string describe(const Clause& clause) {

@@ -46,7 +46,8 @@ struct Region {
 struct Formula {
   std::string text;
   std::function<Tolerance(const Point& arguments)> at;
-  // Along one argument within a binade it is least at an end, so the screen can apply it to many.
+  // Along one argument within a binade it is least at an end, and leaves inputs unmeasured only
+  // from an end on. So the screen can apply it to many.
   bool monotonic = false;
 };
 
@@ -73,7 +74,8 @@ bool contains(const std::vector<Region>& regions, const Point& arguments);
 const Clause* clause_at(const Bound& bound, const Point& arguments);
 Tolerance tolerance_at(const Bound& bound, const Point& arguments);
 // No looser than the tolerance of any input in the box with these corners, which share their signs.
-Tolerance tolerance_over(const Bound& bound, const Point& first, const Point& last);
+// Empty where the inputs must be asked about one by one.
+std::optional<Tolerance> tolerance_over(const Bound& bound, const Point& first, const Point& last);
 
 // "absolute 2.2e-06 for |x| >= 8, else 9 steps"
 std::string describe(const Clause& clause);

@@ -24,16 +24,16 @@ TEST(Bound, TheFirstClauseThatFitsApplies) {
 }
 
 TEST(Bound, AStretchGetsNoMoreThanAnyOfItsInputs) {
-  EXPECT_EQ(tolerance_over(by_region(), {-8}, {-15}).absolute, 1e-6);
-  EXPECT_EQ(tolerance_over(by_region(), {-2, 4}, {-3.5, 4}).steps, 1);
-  EXPECT_EQ(tolerance_over(by_region(), {-2, 5}, {-3.5, 5}).steps, 0);
-  EXPECT_EQ(tolerance_over(by_region(), {-2, 4}, {-2, 7}).steps, 0);
+  EXPECT_EQ(tolerance_over(by_region(), {-8}, {-15}).value().absolute, 1e-6);
+  EXPECT_EQ(tolerance_over(by_region(), {-2, 4}, {-3.5, 4}).value().steps, 1);
+  EXPECT_FALSE(tolerance_over(by_region(), {-2, 5}, {-3.5, 5}));
+  EXPECT_FALSE(tolerance_over(by_region(), {-2, 4}, {-2, 7}));
 
   Bound growing{{.formula = Formula{"x steps", [](const Point& at) { return Tolerance{at[0]}; }}}};
   EXPECT_EQ(tolerance_at(growing, {3}).steps, 3);
-  EXPECT_EQ(tolerance_over(growing, {3}, {2}).steps, 0);
+  EXPECT_FALSE(tolerance_over(growing, {3}, {2}));
   growing.front().formula->monotonic = true;
-  EXPECT_EQ(tolerance_over(growing, {3}, {2}).steps, 2);
+  EXPECT_EQ(tolerance_over(growing, {3}, {2}).value().steps, 2);
 }
 
 TEST(Bound, ResolvesByToolkit) {

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "reference/screen/gap.h"
-#include "reference/screen/screen.h"
 
 namespace ulpgate {
 namespace {

@@ -1,4 +1,4 @@
-// Exact values known to about 95 bits, one input at a time: a fast path that needs no runs.
+// Exact values known to about 95 bits, at any inputs: a fast path that needs no runs.
 #pragma once
 
 #include <span>
@@ -35,6 +35,11 @@ struct alignas(64) Estimates {
 
 // Reads a whole batch from each column, and writes one Estimates for each result.
 using Estimator = std::function<void(const DoubleColumns& in, Estimates* out)>;
+
+struct EstimatedPart {
+  const Estimator* estimator = nullptr;
+  std::size_t index = 0;  // Of the result.
+};
 
 // Limits on an ulp_exponent, which is in doubt next to a power of two.
 struct UnitRange {

@@ -8,6 +8,13 @@ int too_small(const Format& format) { return format.least_exponent() - kGuardBit
 
 }  // namespace
 
+Stretch stretch_of(std::span<const Format* const> formats, const Run& run) {
+  Stretch stretch{.first = to_point(formats, run.first), .axis = run.axis};
+  stretch.last = stretch.first;
+  stretch.last[run.axis] = to_double(*formats[run.axis], run.at(run.count - 1)[run.axis]);
+  return stretch;
+}
+
 Real evaluate(const Evaluator& evaluator, const MpArguments& in, const Format& result, int margin) {
   const mpfr_prec_t precision = (result.is_floating() ? result.precision : 64) + kGuardBits;
   std::array<mp_limb_t, 2> limbs{};

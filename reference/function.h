@@ -6,6 +6,7 @@
 
 #include "reference/double_double.h"
 #include "reference/mp.h"
+#include "reference/run.h"
 
 namespace ulpgate {
 
@@ -20,6 +21,7 @@ struct Stretch {
   Point last;
   std::size_t axis;
 };
+Stretch stretch_of(std::span<const Format* const> formats, const Run& run);
 using StretchTest = std::function<bool(const Stretch&)>;
 
 // A function that oscillates faster than its inputs are spaced, written with slow envelopes.
@@ -64,8 +66,11 @@ struct Function {
   StretchTest smooth;
   std::optional<Wave> wave;
   // For exact operations: high + low is the exact value, and high is that sum rounded to nearest.
-  // A NaN in `low` hands that input to MPFR.
+  // A value with more bits may be rounded to odd at its 100th or later. A NaN in `low` declines the
+  // input. A segment with such an end is left to `smooth` or `linear`, or else the input to MPFR.
   Pointwise exact;
+  bool linear =
+      false;  // In each floating argument. It stands for `smooth`, and steers no sampling.
 
   std::function<Latitude(const Point&)> latitude;  // Asked only about a result that would fail.
 

@@ -80,6 +80,8 @@ Measurement measure_flushing(const ResultRules& rules, Bits got, Bits want, cons
                              int norm_unit) {
   const Format& format = *rules.format;
   const Bits sign = want & format.sign_bit();
+  if (rules.flushed_sign_is_open && exact.significand != 0 && format.magnitude(got) == 0)
+    got = sign;
   const bool want_flushes = format.magnitude(want) < format.least_normal();
   // IEEE 754 lets a value be tested before it is rounded up to the least normal number.
   const bool tiny = exact.exponent < format.least_exponent() + format.precision;

@@ -16,6 +16,7 @@ struct ResultRules {
   const Format* format = nullptr;
   Rounding rounding = Rounding::nearest;
   Subnormals subnormals = Subnormals::kept;
+  bool flushed_sign_is_open = false;
 };
 
 // The errors are rounded up, and zero where `special` is set.

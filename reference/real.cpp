@@ -85,6 +85,24 @@ Bits from_double(const Format& format, double value, Rounding rounding) {
   return encode(format, decode(kF64, std::bit_cast<Bits>(value)), rounding);
 }
 
+Real sum_of(double high, double low, int scale) {
+  Real sum = decode(kF64, std::bit_cast<Bits>(high));
+  const Real small = decode(kF64, std::bit_cast<Bits>(low));
+  if (sum.is_zero()) return sum;
+  if (!small.is_zero()) {
+    const int shift = sum.exponent - small.exponent;
+    const Uint128 part = shift < 127 ? small.significand >> shift : 0;
+    const Uint128 addend = part | (shift >= 127 || part << shift != small.significand ? 1 : 0);
+    sum.significand += sum.negative == small.negative ? addend : -addend;
+    if (sum.significand >> 127 == 0) {
+      sum.significand <<= 1;
+      --sum.exponent;
+    }
+  }
+  sum.exponent += scale;
+  return sum;
+}
+
 Bits sort_key(const Format& format, Bits bits) {
   if (format.kind == Format::Kind::unsigned_integer) return bits;
   const bool reversed = format.is_floating() && (bits & format.sign_bit()) != 0;

@@ -33,6 +33,9 @@ Bits encode(const Format& format, const Real& value, Rounding rounding = Roundin
 double to_double(const Format& format, Bits bits);
 Bits from_double(const Format& format, double value, Rounding rounding = Rounding::nearest);
 
+// (high + low) * 2^scale, exactly but for a sticky bit.
+Real sum_of(double high, double low, int scale);
+
 // One call's arguments as numbers.
 using Point = std::array<double, kMaxScalars>;
 

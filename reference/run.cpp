@@ -28,9 +28,12 @@ Bits room_above(const Format& format, Bits bits) {
 
 }  // namespace
 
+std::size_t segment_length(const Format& axis, Bits first, Bits stride, std::size_t at_most) {
+  return at_most == 1 ? 1 : std::min<Bits>(at_most - 1, room_above(axis, first) / stride) + 1;
+}
+
 Run first_segment(const Run& run, const Format& axis) {
-  const Bits further = room_above(axis, run.first[run.axis]) / run.stride;
-  return run.part(0, std::min<Bits>(run.count - 1, further) + 1);
+  return run.part(0, segment_length(axis, run.first[run.axis], run.stride, run.count));
 }
 
 Point to_point(std::span<const Format* const> formats, const Values& values) {

@@ -26,6 +26,7 @@ struct Run {
 // A segment is a run whose axis keeps to one sign and one binade, to zero, to infinity or to NaNs.
 // The values of a finite one are evenly spaced too. This gives the one that `run` starts with.
 Run first_segment(const Run& run, const Format& axis);
+std::size_t segment_length(const Format& axis, Bits first, Bits stride, std::size_t at_most);
 
 Point to_point(std::span<const Format* const> formats, const Values& values);
 

@@ -94,7 +94,7 @@ struct Case {
   std::string guards_against;  // For a regression: the fault.
   // If set, the case runs whole blocks, as group.h describes, and has no references.
   std::shared_ptr<const Group> group;
-  Estimator estimator;    // A fast path for all the results together, instead of their own.
+  Estimator estimator;    // For all the results together: their nodes, and what their paths leave.
   bool normwise = false;  // The results are the parts of one value, and are measured as one too.
 
   const std::optional<Binding>& binding(Language language) const {

@@ -185,8 +185,9 @@ Run Sampler::run_from(const Values& first, std::size_t axis, Bits widest_stride,
   return run;
 }
 
+// Whether MPFR would have to judge every input that no polynomial covers.
 bool Sampler::is_fitted() const {
-  return !subject_.references.empty() && subject_.references[0].smooth;
+  return !subject_.references.empty() && subject_.references[0].smooth && !subject_.estimator;
 }
 
 // The screen takes only integers that are doubles; single samples have the rest.

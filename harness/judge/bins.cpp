@@ -35,6 +35,12 @@ Interval bin_interval(std::size_t bin, const Format& format) {
   return negative ? Interval{-far, -near} : Interval{near, far};
 }
 
+Bits largest_in_bin(std::size_t bin, const Format& format) {
+  const auto [low, high] = bin_interval(bin, format);
+  const double edge = bin < kBins / 2 ? low : high;
+  return format.magnitude(from_double(format, edge)) - (bin_of(edge) == bin ? 0 : 1);
+}
+
 double binned_ulp(double ulp) {
   return std::min(std::floor(ulp / quantum(ulp) + 0.5) * quantum(ulp),
                   std::numeric_limits<double>::max());

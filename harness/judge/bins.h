@@ -13,6 +13,8 @@ inline constexpr std::size_t kBins = 64;
 std::size_t bin_of(double value);
 // Its finite values in this format lie within.
 Interval bin_interval(std::size_t bin, const Format& format);
+// The greatest finite magnitude in a bin that holds values of this floating format.
+Bits largest_in_bin(std::size_t bin, const Format& format);
 
 // Errors in the profile are coarse, so that few results need MPFR to place them.
 double binned_ulp(double ulp);

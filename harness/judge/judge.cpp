@@ -4,6 +4,8 @@
 #include <xxh_x86dispatch.h>
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "reference/number_text.h"
 #include "reference/random.h"
@@ -12,41 +14,40 @@ namespace ulpgate {
 namespace {
 
 constexpr std::size_t kShortestScreened = 4;
-// MPFR audits one result in each segment, and one in every so many of a long one.
+// MPFR audits one result in each span, and one in every so many of a long one.
 constexpr std::size_t kAuditPeriod = std::size_t{1} << 18;
 
 }  // namespace
 
 Judge::Judge(const Referee& referee, const Chunk& chunk, Tally& tally, bool screen)
-    : referee_(referee), chunk_(chunk), tally_(tally), sifted_(new Sifted) {
-  if (screen && referee.subject().estimator) {
-    pointwise_ = std::make_unique<PointwiseJudge>(referee, tally);
-    return;
+    : referee_(referee), chunk_(chunk), tally_(tally) {
+  if (!screen) return;
+  const Case& subject = referee.subject();
+  columns_ = std::make_unique<Columns>(referee.arguments());
+  sifted_ = std::make_unique_for_overwrite<Sifted>();
+  if (subject.estimator) pointwise_ = std::make_unique<PointwiseJudge>(referee, tally);
+  for (std::size_t i = 0; i < referee.results().size(); ++i) {
+    screens_.push_back(
+        std::make_unique<Screen>(subject.references[i], *columns_, referee.results()[i],
+                                 EstimatedPart{pointwise_ ? &subject.estimator : nullptr, i}));
   }
-  for (std::size_t i = 0; screen && i < referee.results().size(); ++i) {
-    screens_.push_back(std::make_unique<Screen>(referee.subject().references[i],
-                                                referee.arguments(), referee.results()[i]));
-  }
+  joins_segments_ =
+      std::ranges::all_of(subject.references, [](auto& each) { return each.exact || each.bits; }) &&
+      std::ranges::none_of(referee.bound(),
+                           [](auto& clause) { return clause.formula.has_value(); });
 }
 
 void Judge::judge(const ResultColumns& results, std::size_t count) {
   for (std::size_t done = 0; done < count;) {
-    if (offset_ == segment_.count) next_segment();
+    if (offset_ == span_.count) next_span();
     // Blocks end at the same inputs whatever the size of a launch, because the digest needs that.
-    Block block{offset_,
-                std::min({segment_.count - offset_, kBlock - judged_ % kBlock, count - done}),
+    Block block{offset_, std::min({span_.count - offset_, kBlock - judged_ % kBlock, count - done}),
                 chunk_.first_index + judged_};
     for (std::size_t r = 0; r < results.size(); ++r) {
       block.got[r] = results[r].data() + done * referee_.results()[r].format->bytes();
     }
     add_digest(block);
-    if (pointwise_) {
-      pointwise_->add(segment_.part(block.offset, block.count), block.index, bin_, block.got);
-    } else if (screened_) {
-      screen(block);
-    } else {
-      for (std::size_t i = 0; i < block.count; ++i) ask_mpfr(unassessed(block, i));
-    }
+    screened_ ? screen(block) : judge_unscreened(block);
     done += block.count;
     judged_ += block.count;
     offset_ += block.count;
@@ -54,75 +55,115 @@ void Judge::judge(const ResultColumns& results, std::size_t count) {
   if (pointwise_) pointwise_->finish();
 }
 
-void Judge::next_segment() {
+void Judge::next_span() {
   if (rest_of_run_.count == 0) rest_of_run_ = chunk_.runs.at(next_run_++);
-  segment_ = first_segment(rest_of_run_, *referee_.arguments()[rest_of_run_.axis]);
-  rest_of_run_ = rest_of_run_.part(segment_.count, rest_of_run_.count - segment_.count);
+  bin_ = bin_of(to_double(*referee_.arguments()[0], rest_of_run_.first[0]));
+  span_ = extended(first_segment(rest_of_run_, *referee_.arguments()[rest_of_run_.axis]));
+  rest_of_run_ = rest_of_run_.part(span_.count, rest_of_run_.count - span_.count);
   offset_ = 0;
-  bin_ = bin_of(to_double(*referee_.arguments()[0], segment_.first[0]));
-  screened_ = !screens_.empty() && segment_.count >= kShortestScreened;
+  screened_ = suits_screens();
   if (!screened_) return;
 
-  Run seen = segment_;
-  seen.first = referee_.flushed(segment_.first);
-  if (seen.first[seen.axis] != segment_.first[seen.axis]) seen.stride = 0;
-  for (const auto& screen : screens_) screen->start(seen);
-  next_audit_ = Random(chunk_.first_index + judged_).below(std::min(segment_.count, kAuditPeriod));
+  Run seen = span_;
+  seen.first = referee_.flushed(span_.first);
+  if (seen.first[seen.axis] != span_.first[seen.axis]) seen.stride = 0;
+  columns_->start(seen);
+  for (const auto& screen : screens_) screen->start();
+  next_audit_ = Random(chunk_.first_index + judged_).below(std::min(span_.count, kAuditPeriod));
 }
 
-void Judge::add_digest(const Block& block) {
+// A short format's binades are too short to pay for a start each.
+Run Judge::extended(const Run& segment) const {
+  const Format& format = *referee_.arguments()[segment.axis];
+  const Bits first = format.magnitude(segment.first[segment.axis]);
+  if (!joins_segments_ || segment.count == rest_of_run_.count || !format.is_floating() ||
+      format.precision >= kF32.precision || first < format.least_normal() ||
+      first > format.largest_finite()) {
+    return segment;
+  }
+  const Bits last = segment.axis == 0 ? largest_in_bin(bin_, format) : format.largest_finite();
+  return segment.part(0, std::min(rest_of_run_.count, (last - first) / segment.stride + 1));
+}
+
+bool Judge::suits_screens() const {
+  if (screens_.empty() || span_.count < kShortestScreened) return false;
+  if (!pointwise_) return true;
+  // Where nothing is measured, the reference may be slow.
+  return !referee_.has_two_readings(span_.first) &&
+         !tolerance_at(referee_.bound(), to_point(referee_.arguments(), span_.first)).unmeasured;
+}
+
+Judge::Block Judge::part_of(const Block& block, std::size_t first, std::size_t count) const {
+  Block part{block.offset + first, count, block.index + first};
   for (std::size_t r = 0; r < referee_.results().size(); ++r) {
-    const std::uint64_t hash =
-        XXH3_64bits(block.got[r], block.count * referee_.results()[r].format->bytes());
-    tally_.add_digest(bin_, Random(hash ^ Random(block.index * kMaxScalars + r).bits()).bits());
+    part.got[r] = block.got[r] + first * referee_.results()[r].format->bytes();
+  }
+  return part;
+}
+
+// Each segment's share of the block is hashed apart.
+void Judge::add_digest(const Block& block) {
+  const Format& axis = *referee_.arguments()[span_.axis];
+  const Bits start = span_.first[span_.axis] + block.offset * span_.stride;
+  for (std::size_t done = 0; done < block.count;) {
+    const std::size_t count =
+        segment_length(axis, start + done * span_.stride, span_.stride, block.count - done);
+    for (std::size_t r = 0; r < referee_.results().size(); ++r) {
+      const std::size_t bytes = referee_.results()[r].format->bytes();
+      const std::uint64_t hash = XXH3_64bits(block.got[r] + done * bytes, count * bytes);
+      const std::uint64_t place = Random((block.index + done) * kMaxScalars + r).bits();
+      tally_.add_digest(bin_, Random(hash ^ place).bits());
+    }
+    done += count;
   }
 }
 
-void Judge::screen(Block block) {
-  const std::size_t end = block.offset + block.count;
-  while (block.offset < end) {
-    std::size_t reach = end;
-    for (const auto& screen : screens_) reach = std::min(reach, screen->reach(block.offset));
-    block.count = reach - block.offset;
-    for (std::size_t r = 0; r < screens_.size(); ++r) {
-      screens_[r]->load(block.offset, block.count, block.got[r]);
-    }
-    screen_within_pieces(block);
-    block.offset = reach;
-    block.index += block.count;
-    for (std::size_t r = 0; r < screens_.size(); ++r) {
-      block.got[r] += block.count * referee_.results()[r].format->bytes();
-    }
+void Judge::screen(const Block& block) {
+  for (std::size_t done = 0; done < block.count;) {
+    std::size_t reach = block.offset + block.count;
+    for (const auto& screen : screens_) reach = std::min(reach, screen->reach(block.offset + done));
+    const Block part = part_of(block, done, reach - block.offset - done);
+    columns_->load(part.offset, part.count);
+    for (std::size_t r = 0; r < screens_.size(); ++r) screens_[r]->load(part.got[r]);
+    screen_within_pieces(part);
+    done += part.count;
   }
 }
 
 void Judge::screen_within_pieces(const Block& block) {
-  const Tolerance tolerance = referee_.tolerance_over(segment_.part(block.offset, block.count));
-  const bool audited = next_audit_ < block.offset + block.count;
-  const std::optional<Glance> glance = audited ? std::nullopt : glance_at(block, tolerance);
-  if (glance && glance->ulp < tally_.ulp_to_beat(bin_, block.index)) {
-    count_settled(block.count, *glance);
-    return;
+  const std::optional<Tolerance> tolerance = referee_.tolerance_over(inputs_of(block));
+  if (std::ranges::any_of(screens_, &Screen::knows_nothing) ||
+      (tolerance && tolerance->unmeasured)) {
+    take_audit(block);
+    return judge_unscreened(block);
   }
+  if (tolerance && settle_at_a_glance(block, *tolerance)) return;
 
-  std::fill_n(sifted_->steps.data(), block.count, 0.0);
-  std::fill_n(sifted_->ulp.data(), block.count, 0.0);
-  for (const auto& screen : screens_) screen->sift(tolerance, *sifted_);
-  const SiftSummary summary = summarise(*sifted_, block.count);
-  count_settled(block.count - summary.further - summary.unsettled, summary.settled);
-  if (audited) {
-    audit(block, next_audit_ - block.offset);
-    next_audit_ += kAuditPeriod;
+  sift(block, tolerance);
+  SiftSummary summary = summarise(*sifted_, block.count);
+  if (const auto audited = take_audit(block)) audit(block, *audited);
+  if (!tally_.records_in(bin_, block.index).stand(summary.ulp, summary.normwise)) {
+    rank_settled(block, summary);
+    if (pointwise_) summary = summarise(*sifted_, block.count);
   }
-  rank_settled(block, summary.settled.ulp);
+  tally_.count(bin_, summary);
+  settle_the_rest(block, summary.unsettled);
+}
 
-  if (summary.further > 0)
-    tally_.count_beyond_two(bin_, std::span(sifted_->steps).first(block.count));
-  for (std::size_t i = 0, left = summary.unsettled; left > 0; ++i) {
-    if (sifted_->steps[i] != kUnsettled) continue;
-    settle(block, i);
-    --left;
+bool Judge::settle_at_a_glance(const Block& block, const Tolerance& tolerance) {
+  const std::optional<Glance> glance = glance_at(block, tolerance);
+  if (!glance || !tally_.records_in(bin_, block.index).stand(glance->ulp, glance->ulp))
+    return false;
+  const std::size_t wrong = glance->one_step + glance->two_steps;
+  // An audit needs its input's own steps.
+  if (wrong > 0 && next_audit_ < block.offset + block.count) return false;
+  if (const auto audited = take_audit(block)) {
+    audit(unassessed(block, *audited), 0, glance->ulp, glance->ulp);
   }
+  tally_.count(bin_, 0, block.count - wrong);
+  tally_.count(bin_, 1, glance->one_step);
+  tally_.count(bin_, 2, glance->two_steps);
+  return true;
 }
 
 std::optional<Glance> Judge::glance_at(const Block& block, const Tolerance& tolerance) {
@@ -144,32 +185,86 @@ std::optional<Glance> Judge::glance_at(const Block& block, const Tolerance& tole
   return Glance{odd, two, all.ulp};
 }
 
-void Judge::count_settled(std::size_t count, const Glance& settled) {
-  tally_.count(bin_, 0, count - settled.one_step - settled.two_steps);
-  tally_.count(bin_, 1, settled.one_step);
-  tally_.count(bin_, 2, settled.two_steps);
+void Judge::sift(const Block& block, const std::optional<Tolerance>& tolerance) {
+  const bool normwise = referee_.subject().normwise;
+  sifted_->is_blank = true;
+  sifted_->distance_unit = tolerance ? std::nullopt : std::optional(0);
+  if (normwise) {
+    sifted_->distance_unit = std::max(screens_[0]->least_unit(), screens_.back()->least_unit());
+  }
+  for (const auto& screen : screens_) screen->sift(tolerance.value_or(kUnbounded), *sifted_);
+  if (!tolerance) hold_each_to_its_bound(block);
+  if (!normwise) sifted_->distance_unit.reset();
 }
 
-// The largest goes first: where errors grow with the index, each would otherwise beat the last.
-void Judge::rank_settled(const Block& block, double largest) {
-  for (double least : {largest, 0.0}) {
-    double to_beat = tally_.ulp_to_beat(bin_, block.index);
-    for (std::size_t i = 0; i < block.count && largest >= to_beat; ++i) {
-      const double ulp = sifted_->ulp[i];
-      if (ulp < least || ulp < to_beat || sifted_->steps[i] == kUnsettled) continue;
-      if (ulp >= tally_.ulp_to_beat(bin_, block.index + i)) audit(block, i);
-      if (least > 0) break;
-      to_beat = tally_.ulp_to_beat(bin_, block.index + i + 1);
+void Judge::hold_each_to_its_bound(const Block& block) {
+  const double unit = std::ldexp(1, sifted_->distance_unit.value());
+  const bool normwise = referee_.subject().normwise;
+  const double* const along = columns_->numbers()[span_.axis];
+  Point point = to_point(referee_.arguments(), span_.first);
+  for (std::size_t i = 0; i < block.count; ++i) {
+    std::int64_t& steps = sifted_->steps[i];
+    // Only the bound of a case with an estimator may leave inputs unmeasured.
+    if (steps == kUnsettled || (steps == 0 && !pointwise_)) continue;
+    point[span_.axis] = columns_->span().stride == 0
+                            ? to_point(referee_.arguments(), span_.at(block.offset + i))[span_.axis]
+                            : along[i];
+    const Tolerance tolerance = tolerance_at(referee_.bound(), point);
+    const Measurement at_most{.steps = static_cast<std::uint64_t>(steps),
+                              .ulp = sifted_->ulp[i],
+                              .absolute = std::max(sifted_->distance[i] * unit, 0x1p-1000),
+                              .relative = kInfinity,
+                              .normwise = normwise ? sifted_->normwise(i) : sifted_->ulp[i]};
+    if (tolerance.unmeasured || !conforms(at_most, tolerance)) steps = kUnsettled;
+  }
+}
+
+std::optional<std::size_t> Judge::take_audit(const Block& block) {
+  if (next_audit_ >= block.offset + block.count) return std::nullopt;
+  return std::exchange(next_audit_, next_audit_ + kAuditPeriod) - block.offset;
+}
+
+// The largest go first: where errors grow with the index, each would otherwise beat the last.
+void Judge::rank_settled(const Block& block, const SiftSummary& summary) {
+  Tally::Records records = tally_.records_in(bin_, block.index);
+  const auto contends = [&](std::size_t i) {
+    if (records.stand(sifted_->ulp[i], sifted_->normwise(i)) || sifted_->steps[i] == kUnsettled) {
+      return false;
+    }
+    records = tally_.records_in(bin_, block.index + i);
+    return !records.stand(sifted_->ulp[i], sifted_->normwise(i));
+  };
+  const auto audit_first = [&](const auto& is_largest) {
+    std::size_t i = 0;
+    while (i < block.count && (!is_largest(i) || sifted_->steps[i] == kUnsettled)) ++i;
+    if (i < block.count && contends(i)) audit(block, i);
+    records = tally_.records_in(bin_, block.index);
+  };
+  audit_first([&](std::size_t i) { return sifted_->ulp[i] == summary.ulp; });
+  if (sifted_->distance_unit && summary.normwise >= records.normwise) {
+    audit_first([&](std::size_t i) { return sifted_->normwise(i) == summary.normwise; });
+  }
+  for (std::size_t i = 0; i < block.count && !records.stand(summary.ulp, summary.normwise); ++i) {
+    if (!contends(i)) continue;
+    // An estimate is closer than the sift's limits, and far cheaper than MPFR.
+    if (pointwise_) {
+      sifted_->steps[i] = kUnsettled;
+    } else {
+      audit(block, i);
     }
   }
 }
 
 void Judge::audit(const Block& block, std::size_t i) {
   if (sifted_->steps[i] == kUnsettled) return;
-  Judged judged = unassessed(block, i);
+  audit(unassessed(block, i), static_cast<std::uint64_t>(sifted_->steps[i]), sifted_->ulp[i],
+        sifted_->normwise(i));
+}
+
+void Judge::audit(Judged judged, std::uint64_t steps, double ulp, double normwise) {
   const Assessment& truth = judged.assessment = referee_.assess(judged.inputs, judged.got);
-  if (truth.failed || static_cast<double>(truth.steps) != sifted_->steps[i] ||
-      truth.ulp > recorded_ulp(sifted_->ulp[i])) {
+  if (truth.failed || truth.steps != steps || truth.ulp > recorded_ulp(ulp) ||
+      truth.error() > recorded_ulp(normwise)) {
     std::vector<std::string> inputs;
     for (const Format* format : referee_.arguments()) {
       inputs.push_back(exact_text(*format, judged.inputs[inputs.size()]));
@@ -177,9 +272,31 @@ void Judge::audit(const Block& block, std::size_t i) {
     throw RunError(fmt::format(
         "the screen and MPFR disagree at ({}): {} steps and at most {} ulp, against {} steps and "
         "{} ulp. This is a fault in ulpgate; --judge mpfr avoids it",
-        fmt::join(inputs, ", "), sifted_->steps[i], sifted_->ulp[i], truth.steps, truth.ulp));
+        fmt::join(inputs, ", "), steps, normwise, truth.steps, truth.error()));
   }
   tally_.rank(bin_, judged);
+}
+
+void Judge::settle_the_rest(const Block& block, std::size_t unsettled) {
+  const auto is_unsettled = [](std::int64_t steps) { return steps == kUnsettled; };
+  const std::span steps = std::span(sifted_->steps).first(block.count);
+  for (auto end = steps.begin(); unsettled > 0;) {
+    const auto begin = std::find_if(end, steps.end(), is_unsettled);
+    end = std::find_if_not(begin, steps.end(), is_unsettled);
+    const auto first = static_cast<std::size_t>(begin - steps.begin());
+    const auto count = static_cast<std::size_t>(end - begin);
+    unsettled -= count;
+    if (pointwise_) {
+      judge_unscreened(part_of(block, first, count));
+    } else {
+      for (std::size_t i = first; i < first + count; ++i) settle(block, i);
+    }
+  }
+}
+
+void Judge::judge_unscreened(const Block& block) {
+  if (pointwise_) return pointwise_->add(inputs_of(block), block.index, bin_, block.got);
+  for (std::size_t i = 0; i < block.count; ++i) ask_mpfr(unassessed(block, i));
 }
 
 // Without this, a callable that is wrong nearly everywhere would take MPFR hours to sweep.
@@ -198,7 +315,7 @@ void Judge::settle(const Block& block, std::size_t i) {
 }
 
 Judged Judge::unassessed(const Block& block, std::size_t i) const {
-  Judged judged{block.index + i, segment_.at(block.offset + i)};
+  Judged judged{block.index + i, span_.at(block.offset + i)};
   for (std::size_t r = 0; r < referee_.results().size(); ++r) {
     judged.got[r] = element(block.got[r], referee_.results()[r].format->bytes(), i);
   }

@@ -6,6 +6,7 @@
 
 #include "reference/errors.h"
 #include "reference/number_text.h"
+#include "reference/screen/columns.h"
 
 namespace ulpgate {
 namespace {
@@ -17,11 +18,7 @@ constexpr std::uint64_t kAuditPeriod = 8191;
 }  // namespace
 
 PointwiseJudge::PointwiseJudge(const Referee& referee, Tally& tally)
-    : referee_(referee),
-      tally_(tally),
-      one_tolerance_(std::ranges::all_of(referee.bound(), [](const Clause& clause) {
-        return !clause.formula && clause.where.empty();
-      })) {
+    : referee_(referee), tally_(tally) {
   Values subnormals;
   subnormals.fill(1);
   flushes_ = referee.flushed(subnormals) != subnormals;
@@ -29,25 +26,43 @@ PointwiseJudge::PointwiseJudge(const Referee& referee, Tally& tally)
 
 void PointwiseJudge::add(const Run& inputs, std::uint64_t first_index, std::size_t bin,
                          const ResultBytes& got) {
+  const bool shares = inputs.count > 1 && !referee_.has_two_readings(inputs.first);
+  const std::optional<Tolerance> common = shares ? referee_.tolerance_over(inputs) : std::nullopt;
+  std::size_t counted = 0;
+  if (common && common->unmeasured && tally_.records_in(bin, first_index).stand(0, 0)) {
+    if (common->any_result) counted = inputs.count;
+    for (Values values{}; counted < inputs.count; ++counted) {
+      for (std::size_t r = 0; r < referee_.results().size(); ++r) {
+        values[r] = element(got[r], referee_.results()[r].format->bytes(), counted);
+      }
+      if (!referee_.is_only_counted(*common, values)) break;
+    }
+  }
+  if (counted == inputs.count) return tally_.count(bin, 0, counted);
+  append(inputs, first_index, bin, got, common);
+}
+
+void PointwiseJudge::append(const Run& inputs, std::uint64_t first_index, std::size_t bin,
+                            const ResultBytes& got, const std::optional<Tolerance>& common) {
   const auto arguments = referee_.arguments();
   const auto results = referee_.results();
   for (std::size_t done = 0; done < inputs.count;) {
     const std::size_t count = std::min(inputs.count - done, kEstimateBatch - count_);
-    if (count_ == 0) first_index_ = first_index + done;
     std::fill_n(&bins_[count_], count, bin);
+    write_encodings(first_index + done, 1, count, &indices_[count_]);
     for (std::size_t a = 0; a < arguments.size(); ++a) {
       const Bits stride = a == inputs.axis ? inputs.stride : 0;
-      double value = 0;
-      for (std::size_t i = 0; i < count; ++i) {
-        const Bits bits = inputs_[a][count_ + i] = inputs.first[a] + (done + i) * stride;
-        if (i == 0 || stride != 0) value = to_double(*arguments[a], bits);
-        columns_[a][count_ + i] = value;
-      }
+      const Bits first = inputs.first[a] + done * stride;
+      write_encodings(first, stride, count, &inputs_[a][count_]);
+      write_numbers(*arguments[a], first, stride, count, &columns_[a][count_]);
     }
     for (std::size_t r = 0; r < results.size(); ++r) {
       const std::size_t bytes = results[r].format->bytes();
       for (std::size_t i = 0; i < count; ++i)
         got_[r][count_ + i] = element(got[r], bytes, done + i);
+    }
+    for (std::size_t i = count_; i < count_ + count; ++i) {
+      tolerances_[i] = common ? *common : tolerance_at(referee_.bound(), point_at(i));
     }
     done += count;
     count_ += count;
@@ -61,45 +76,44 @@ void PointwiseJudge::finish() {
 }
 
 void PointwiseJudge::judge_batch() {
-  const std::size_t arguments = referee_.arguments().size();
   const std::size_t results = referee_.results().size();
-  DoubleColumns in{};
-  for (std::size_t a = 0; a < arguments; ++a) in[a] = columns_[a].data();
   std::array<Estimates, kMaxEstimated> out;
-  referee_.subject().estimator(in, out.data());
-  const BatchErrors errors = errors_of(referee_.results(), out.data(), got_.data());
+  BatchErrors errors;
+  if (!std::ranges::all_of(std::span(tolerances_).first(count_), &Tolerance::unmeasured)) {
+    DoubleColumns in{};
+    for (std::size_t a = 0; a < referee_.arguments().size(); ++a) in[a] = columns_[a].data();
+    referee_.subject().estimator(in, out.data());
+    errors = errors_of(referee_.results(), out.data(), got_.data());
+  }
 
-  Point point{};
-  Tolerance tolerance;
-  Records records;
+  Tally::Records records;
   for (std::size_t i = 0; i < count_; ++i) {
-    for (std::size_t a = 0; a < arguments; ++a) point[a] = columns_[a][i];
-    if (i == 0 || !one_tolerance_) tolerance = tolerance_at(referee_.bound(), point);
-    if (i == 0 || bins_[i] != bins_[i - 1]) records = records_in(bins_[i], first_index_ + i);
+    const Tolerance& tolerance = tolerances_[i];
+    if (i == 0 || bins_[i] != bins_[i - 1]) records = tally_.records_in(bins_[i], indices_[i]);
+    if (tolerance.unmeasured) {
+      tolerance.any_result&& records.stand(0, 0) ? tally_.count(bins_[i], 0) : judge_one(i, {});
+      continue;
+    }
     const bool settled =
-        errors.ulp[i] < records.ulp && errors.normwise[i] < records.normwise &&
+        records.stand(errors.ulp[i], errors.normwise[i]) &&
         (errors.normwise[i] <= tolerance.normwise || errors.ulp[i] <= tolerance.ulp ||
          static_cast<double>(errors.steps[i]) <= tolerance.steps) &&
-        (first_index_ + i) % kAuditPeriod != 0;
-    if (tolerance.unmeasured && tolerance.any_result && records.normwise > 0) {
-      tally_.count(bins_[i], 0);
-    } else if (settled && !tolerance.unmeasured && !is_flushed(i)) {
+        indices_[i] % kAuditPeriod != 0;
+    if (settled && !is_flushed(i)) {
       tally_.count(bins_[i], errors.steps[i]);
     } else {
       const std::array estimates{out[0][i], out[results - 1][i]};
-      judge_one(entry_at(i), point, std::span(estimates).first(results));
+      judge_one(i, std::span(estimates).first(results));
     }
   }
   count_ = 0;
   if (contenders_.size() >= kMostContenders) rank_contenders();
 }
 
-PointwiseJudge::Records PointwiseJudge::records_in(std::size_t bin, std::uint64_t index) const {
-  const std::optional<Judged>& largest = tally_.largest();
-  if (!largest) return {};
-  const double tie = index > largest->index ? kUlpResolution / 2 : -kUlpResolution / 2;
-  return {std::min(tally_.max_ulp() + kUlpResolution / 2, binned_ulp_limit(tally_.bins()[bin].ulp)),
-          largest->assessment.error() + tie};
+Point PointwiseJudge::point_at(std::size_t i) const {
+  Point point{};
+  for (std::size_t a = 0; a < referee_.arguments().size(); ++a) point[a] = columns_[a][i];
+  return point;
 }
 
 bool PointwiseJudge::is_flushed(std::size_t i) const {
@@ -109,16 +123,16 @@ bool PointwiseJudge::is_flushed(std::size_t i) const {
 }
 
 PointwiseJudge::Entry PointwiseJudge::entry_at(std::size_t i) const {
-  Entry entry{{first_index_ + i}, bins_[i]};
+  Entry entry{{indices_[i]}, bins_[i]};
   for (std::size_t a = 0; a < kMaxScalars; ++a) entry.judged.inputs[a] = inputs_[a][i];
   for (std::size_t r = 0; r < kMaxEstimated; ++r) entry.judged.got[r] = got_[r][i];
   return entry;
 }
 
-void PointwiseJudge::judge_one(Entry entry, const Point& point,
-                               std::span<const Estimate> estimates) {
+void PointwiseJudge::judge_one(std::size_t i, std::span<const Estimate> estimates) {
+  Entry entry = entry_at(i);
   auto& [judged, bin] = entry;
-  const auto certain = referee_.assess(judged.inputs, point, judged.got, estimates);
+  const auto certain = referee_.assess(judged.inputs, point_at(i), judged.got, estimates);
   judged.assessment = certain ? *certain : referee_.assess(judged.inputs, judged.got);
   tally_.count(bin, judged);
   if (!certain) {

@@ -13,6 +13,7 @@ class PointwiseJudge {
   // Both outlive the judge.
   PointwiseJudge(const Referee& referee, Tally& tally);
 
+  // The inputs are part of a segment, and come after all earlier ones.
   // These throw RunError if the audit finds that the estimator and MPFR disagree.
   void add(const Run& inputs, std::uint64_t first_index, std::size_t bin, const ResultBytes& got);
   // The tally is complete only after this.
@@ -24,27 +25,23 @@ class PointwiseJudge {
     std::size_t bin = 0;
   };
 
-  // A conforming result whose errors are below both changes no maximum.
-  struct Records {
-    double ulp = 0;
-    double normwise = 0;
-  };
-
+  void append(const Run& inputs, std::uint64_t first_index, std::size_t bin, const ResultBytes& got,
+              const std::optional<Tolerance>& common);
   void judge_batch();
-  Records records_in(std::size_t bin, std::uint64_t index) const;
+  Point point_at(std::size_t i) const;
   bool is_flushed(std::size_t i) const;
   Entry entry_at(std::size_t i) const;
-  void judge_one(Entry entry, const Point& point, std::span<const Estimate> estimates);
+  void judge_one(std::size_t i, std::span<const Estimate> estimates);
   void rank_contenders();
   void audit(Entry& entry);
 
   const Referee& referee_;
   Tally& tally_;
   bool flushes_ = false;
-  bool one_tolerance_;
 
-  // The batch. Its indices are consecutive.
-  std::uint64_t first_index_ = 0;
+  // The batch.
+  std::array<std::uint64_t, kEstimateBatch> indices_{};
+  std::array<Tolerance, kEstimateBatch> tolerances_;  // No looser than each input's own.
   std::array<std::size_t, kEstimateBatch> bins_{};
   std::array<BatchOfBits, kMaxScalars> inputs_{};
   std::array<BatchOfBits, kMaxEstimated> got_{};

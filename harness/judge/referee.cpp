@@ -24,17 +24,6 @@ bool same_binade(const Real& a, const Real& b) {
          a.is_zero() == b.is_zero();
 }
 
-// Nothing if the result has to be measured: it must not be finite, and is.
-std::optional<Assessment> unmeasured(const Case& subject, std::span<const ResultRules> results,
-                                     const Tolerance& tolerance, const Values& got) {
-  bool finite = true;
-  for (std::size_t i = 0; i < results.size(); ++i) finite &= results[i].format->is_finite(got[i]);
-  if (finite && !tolerance.any_result) return std::nullopt;
-  return Assessment{.want = got,
-                    .normwise = subject.normwise ? std::optional(0.0) : std::nullopt,
-                    .unspecified = tolerance.any_result};
-}
-
 }  // namespace
 
 Flushing flushing_of(const Case& subject, const Binding& binding, Mode mode) {
@@ -67,7 +56,7 @@ Referee::Referee(const Case& subject, Bound bound, Flushing flushing,
                                  expectations_.back()->origin, kMaxExpectations, subject.id));
   }
   for (const Format* format : subject.signature.result_formats()) {
-    results_.push_back({format, subject.rounding, flushing.of(*format)});
+    results_.push_back({format, subject.rounding, flushing.of(*format), flushing.any_way});
   }
 }
 
@@ -92,20 +81,28 @@ bool Referee::has_two_readings(const Values& inputs) const {
   return flushing_.policy == Subnormals::may_flush && flushed(inputs) != inputs;
 }
 
-Tolerance Referee::tolerance_over(const Run& segment) const {
-  if (has_two_readings(segment.first)) return {};
-  return ulpgate::tolerance_over(bound_, to_point(arguments_, segment.first),
-                                 to_point(arguments_, segment.at(segment.count - 1)));
+std::optional<Tolerance> Referee::tolerance_over(const Run& span) const {
+  if (has_two_readings(span.first)) return Tolerance{};
+  if (bound_.size() == 1 && bound_[0].where.empty() && !bound_[0].formula) {
+    return bound_[0].tolerance;
+  }
+  const Stretch stretch = stretch_of(arguments_, span);
+  return ulpgate::tolerance_over(bound_, stretch.first, stretch.last);
 }
 
-Measurement Referee::measured(std::size_t result, Bits got, const Real& exact,
-                              int norm_unit) const {
-  const ResultRules& rules = results_[result];
-  if (flushing_.any_way && rules.subnormals != Subnormals::kept && exact.significand != 0 &&
-      rules.format->magnitude(got) == 0) {
-    got = exact.negative ? rules.format->sign_bit() : 0;
+// A result that must not be finite, and is, has to be measured after all.
+bool Referee::is_only_counted(const Tolerance& tolerance, const Values& got) const {
+  if (!tolerance.unmeasured || tolerance.any_result) return tolerance.unmeasured;
+  for (std::size_t i = 0; i < results_.size(); ++i) {
+    if (!results_[i].format->is_finite(got[i])) return true;
   }
-  return measure(rules, got, exact, norm_unit);
+  return false;
+}
+
+Assessment Referee::only_counted(const Tolerance& tolerance, const Values& got) const {
+  return {.want = got,
+          .normwise = subject_.normwise ? std::optional(0.0) : std::nullopt,
+          .unspecified = tolerance.any_result};
 }
 
 bool Referee::is_about_specials(std::size_t result, const Point& point,
@@ -172,9 +169,7 @@ Assessment Referee::combine(std::span<const Finding> findings) const {
 
 Assessment Referee::assess_as(const Values& inputs, const Point& point, const Values& got) const {
   const Tolerance tolerance = tolerance_at(bound_, point);
-  if (tolerance.unmeasured) {
-    if (const auto open = unmeasured(subject_, results_, tolerance, got)) return *open;
-  }
+  if (is_only_counted(tolerance, got)) return only_counted(tolerance, got);
   const MpArguments in(arguments_, inputs);
   std::array<Real, kMaxScalars> exact;
   int norm_unit = kNoOtherParts;
@@ -189,7 +184,7 @@ Assessment Referee::assess_as(const Values& inputs, const Point& point, const Va
     const Function& function = subject_.references[i];
     findings[i] = examine(i, point, tolerance, got[i],
                           function.bits ? compare_bits(function.bits, inputs, got[i])
-                                        : measured(i, got[i], exact[i], norm_unit));
+                                        : measure(results_[i], got[i], exact[i], norm_unit));
   }
   return combine({findings.data(), results_.size()});
 }
@@ -245,14 +240,15 @@ std::optional<Assessment> Referee::assess(const Values& inputs, const Values& go
   if (has_two_readings(inputs)) return std::nullopt;
   const Point point = to_point(arguments_, inputs);
   const Tolerance tolerance = tolerance_at(bound_, point);
+  if (tolerance.unmeasured) return std::nullopt;
   std::array<Finding, kMaxScalars> findings;
   for (std::size_t i = 0; i < results_.size(); ++i) {
     const auto& [one, other] = brackets[i];
     Finding& a = findings[i];
-    a = examine(i, point, tolerance, got[i], measured(i, got[i], one));
+    a = examine(i, point, tolerance, got[i], measure(results_[i], got[i], one));
     if (one == other) continue;
     // Within a binade the errors are monotonic in the exact value, so the ends decide.
-    const Finding b = examine(i, point, tolerance, got[i], measured(i, got[i], other));
+    const Finding b = examine(i, point, tolerance, got[i], measure(results_[i], got[i], other));
     if (!same_binade(one, other) || a.measurement.want != b.measurement.want ||
         a.measurement.special != b.measurement.special || a.failed != b.failed ||
         a.measurement.steps != b.measurement.steps || a.covered_by != b.covered_by) {
@@ -267,7 +263,8 @@ std::optional<Assessment> Referee::assess(const Values& inputs, const Point& poi
                                           const Values& got,
                                           std::span<const Estimate> estimates) const {
   const Tolerance tolerance = tolerance_at(bound_, point);
-  if (tolerance.unmeasured) return unmeasured(subject_, results_, tolerance, got);
+  if (is_only_counted(tolerance, got)) return only_counted(tolerance, got);
+  if (tolerance.unmeasured) return std::nullopt;
   if (flushing_.policy != Subnormals::kept && flushed(inputs) != inputs) return std::nullopt;
   const UnitRange norm_unit =
       subject_.normwise ? norm_unit_of(*results_[0].format, estimates) : UnitRange{};

@@ -64,8 +64,11 @@ class Referee {
 
   // The inputs as a callable that flushes sees them.
   Values flushed(const Values& inputs) const;
-  // No looser than the tolerance of any input of the segment.
-  Tolerance tolerance_over(const Run& segment) const;
+  // No looser than the tolerance of any input of the span; empty if they have too little in common.
+  std::optional<Tolerance> tolerance_over(const Run& span) const;
+  // Whether these results, under this tolerance, are counted as right without being measured.
+  bool is_only_counted(const Tolerance& tolerance, const Values& got) const;
+  bool has_two_readings(const Values& inputs) const;
 
   const Case& subject() const { return subject_; }
   const Bound& bound() const { return bound_; }
@@ -79,15 +82,13 @@ class Referee {
   bool may_read_as_zero(std::size_t argument, Bits value) const;
   std::optional<Assessment> conforming_reading(Values inputs, std::size_t from,
                                                const Values& got) const;
-  Measurement measured(std::size_t result, Bits got, const Real& exact,
-                       int norm_unit = kNoOtherParts) const;
   bool is_about_specials(std::size_t result, const Point& point,
                          const Measurement& measurement) const;
   Finding examine(std::size_t result, const Point& point, const Tolerance& tolerance, Bits got,
                   Measurement measurement) const;
   Assessment combine(std::span<const Finding> findings) const;
   Assessment assess_as(const Values& inputs, const Point& point, const Values& got) const;
-  bool has_two_readings(const Values& inputs) const;
+  Assessment only_counted(const Tolerance& tolerance, const Values& got) const;
 
   const Case& subject_;
   Bound bound_;

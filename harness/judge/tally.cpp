@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 
 namespace ulpgate {
 namespace {
@@ -46,25 +45,15 @@ void Tally::merge(const Tally& other) {
 void Tally::count(std::size_t bin, std::uint64_t steps, std::uint64_t inputs) {
   if (inputs == 0) return;
   counts_.checked += inputs;
-  counts_.steps[steps == 0 ? 0 : std::bit_width(steps - 1) + 1] += inputs;
+  counts_.steps[class_of(steps)] += inputs;
   bins_[bin].checked += inputs;
   bins_[bin].max_steps = std::max(bins_[bin].max_steps, steps);
 }
 
-void Tally::count_beyond_two(std::size_t bin, std::span<const double> steps) {
-  // Neighbours mostly share a bucket, and would wait for each other in a single histogram.
-  constexpr std::size_t kWays = 4;
-  std::array<std::array<std::uint32_t, kWays>, 64> by_width{};
-  std::array<double, kWays> largest_by_way{};
-  for (std::size_t i = 0; i < steps.size(); ++i) {
-    const double each = std::max(steps[i] < kInfinity ? steps[i] : 0, 2.0);
-    largest_by_way[i % kWays] = std::max(largest_by_way[i % kWays], each);
-    ++by_width[(std::bit_cast<Bits>(each - 1) >> 52) - 1022][i % kWays];
-  }
-  const auto largest = static_cast<std::uint64_t>(std::ranges::max(largest_by_way));
-  for (std::size_t width = 2; width < by_width.size(); ++width) {
-    count(bin, std::min(std::uint64_t{1} << width, largest),
-          std::reduce(by_width[width].begin(), by_width[width].end()));
+void Tally::count(std::size_t bin, const SiftSummary& settled) {
+  for (std::size_t each = 0; each <= class_of(settled.steps); ++each) {
+    const std::uint64_t most = each == 0 ? 0 : std::uint64_t{1} << (each - 1);
+    count(bin, std::min(most, settled.steps), settled.by_class[each]);
   }
 }
 
@@ -89,10 +78,11 @@ void Tally::count(std::size_t bin, const Judged& judged) {
   if (watcher && judged.assessment.failed && judged.assessment.covered_by == 0) watcher(judged);
 }
 
-double Tally::ulp_to_beat(std::size_t bin, std::uint64_t index) const {
-  if (!largest_) return 0;
+Tally::Records Tally::records_in(std::size_t bin, std::uint64_t index) const {
+  if (!largest_) return {};
   const double tie = index > largest_->index ? kUlpResolution / 2 : -kUlpResolution / 2;
-  return std::min(largest_->assessment.ulp + tie, binned_ulp_limit(bins_[bin].ulp));
+  return {std::min(max_ulp_ + kUlpResolution / 2, binned_ulp_limit(bins_[bin].ulp)),
+          largest_->assessment.error() + tie};
 }
 
 bool Tally::could_rank(std::size_t bin, std::uint64_t index, const Assessment& at_most) const {

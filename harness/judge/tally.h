@@ -42,8 +42,18 @@ class Tally {
     std::uint64_t checked = 0;
     std::uint64_t failed = 0;
     std::uint64_t wrong_special = 0;
-    std::array<std::uint64_t, 66> steps{};  // 0, 1, 2, 3-4, 5-8, ...
+    std::array<std::uint64_t, kStepClasses> steps{};
     std::array<std::uint64_t, Referee::kMaxExpectations> expected{};
+  };
+
+  // A conforming result whose errors are below both changes no maximum.
+  struct Records {
+    double ulp = 0;
+    double normwise = 0;
+
+    bool stand(double its_ulp, double its_normwise) const {
+      return its_ulp < ulp && its_normwise < normwise;
+    }
   };
 
   // Is told of each failure that no expectation covers. Its error may be overstated.
@@ -57,12 +67,10 @@ class Tally {
   void count(std::size_t bin, std::uint64_t steps, std::uint64_t inputs = 1);
   void count(std::size_t bin, const Assessment& assessment);
   void count(std::size_t bin, const Judged& judged);  // This one tells the watcher.
-  // Takes the finite entries above two.
-  void count_beyond_two(std::size_t bin, std::span<const double> steps);
+  void count(std::size_t bin, const SiftSummary& settled);
   void add_digest(std::size_t bin, std::uint64_t digest) { bins_[bin].digest += digest; }
 
-  // A conforming result with a smaller error, at this index or later, changes no maximum.
-  double ulp_to_beat(std::size_t bin, std::uint64_t index) const;
+  Records records_in(std::size_t bin, std::uint64_t index) const;  // For this index or later.
   // Whether rank() could change anything, for an assessment whose error may be overstated.
   bool could_rank(std::size_t bin, std::uint64_t index, const Assessment& at_most) const;
   void rank(std::size_t bin, const Judged& judged);

@@ -11,8 +11,8 @@ namespace ulpgate {
 namespace {
 
 constexpr std::size_t kSweepChunks = 128;  // Of 4096, evenly spread.
-constexpr std::size_t kDeepChunks = 2;
-constexpr std::size_t kMpfrStride = 1021;
+constexpr std::size_t kDeepChunks = 8;
+constexpr std::size_t kMpfrShare = 1024;
 
 double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
@@ -81,11 +81,11 @@ void sweep(benchmark::State& state, const Case* subject) {
   }
 }
 
-// MPFR alone takes the same time for every input of a run, so it gets only some of them.
+// MPFR alone takes about the same time for every input of a run, so it gets only a part of each.
 Chunk thinned(const Chunk& chunk) {
   Chunk some{chunk.first_index};
   for (const Run& run : chunk.runs) {
-    for (std::size_t i = run.count / 17; i < run.count; i += kMpfrStride) some.add({run.at(i)});
+    some.add(run.part(run.count / 3, (run.count + kMpfrShare - 1) / kMpfrShare));
   }
   return some;
 }

@@ -52,15 +52,14 @@ std::optional<double> bound_over(const Referee& referee, Interval interval) {
   });
   // The ends belong to the neighbouring bins too.
   const double inset = (interval.high - interval.low) * 0x1p-20;
-  const Tolerance tolerance =
+  const std::optional<Tolerance> tolerance =
       tolerance_over(referee.bound(), {interval.low + inset}, {interval.high - inset});
-  const double bound = std::max(tolerance.steps, tolerance.ulp);
   const bool straddles = clause_at(referee.bound(), {interval.low + inset}) !=
                          clause_at(referee.bound(), {interval.high - inset});
-  if (on_other_arguments || straddles || bound == kInfinity || tolerance.absolute > 0 ||
-      tolerance.relative > 0 || referee.subject().normwise) {
-    return std::nullopt;
-  }
+  if (on_other_arguments || straddles || referee.subject().normwise) return std::nullopt;
+  const Tolerance least = tolerance.value_or(Tolerance{});
+  const double bound = std::max(least.steps, least.ulp);
+  if (bound == kInfinity || least.absolute > 0 || least.relative > 0) return std::nullopt;
   return bound;
 }
 

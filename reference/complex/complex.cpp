@@ -2,6 +2,7 @@
 
 #include "reference/complex/formulas.h"
 #include "reference/complex/made.h"
+#include "reference/functions/functions.h"
 
 namespace ulpgate::ref::complex {
 namespace {
@@ -47,10 +48,32 @@ int logarithm(mpc_ptr out, mpc_srcptr z, mpc_rnd_t rounding) {
   return MPC_INEX(real, MPC_INEX_IM(ternary));
 }
 
-// MPC's time grows with a scalar that ends up in an exponential.
+// MPC's time grows with a scalar that ends up in an exponential. The other is an angle.
 Definition growing_with(std::size_t scalar, Definition definition) {
   definition.moderate[scalar] = 4;
+  definition.angle = 1 - scalar;
   return definition;
+}
+
+// A part that is one exact operation on two of the scalars.
+struct ExactPart {
+  Function operation;
+  std::size_t first;
+  std::size_t second;
+};
+
+ExactPart copy_of(std::size_t scalar) { return {ref::copysign(), scalar, scalar}; }
+ExactPart negative_of(std::size_t scalar) { return {ref::negate(), scalar, scalar}; }
+
+Reference exactly(Reference reference, const ExactPart& real, const ExactPart& imaginary) {
+  for (std::size_t i = 0; i < reference.parts.size(); ++i) {
+    reference.parts[i].exact = [part = i == 0 ? real : imaginary](const DoubleColumns& in,
+                                                                  std::size_t count, double* high,
+                                                                  double* low) {
+      part.operation.exact({in[part.first], in[part.second]}, count, high, low);
+    };
+  }
+  return reference;
 }
 
 // Where a power is exact, MPC 1.3 takes a base on the cut to be above it, even with a part of -0.
@@ -93,16 +116,16 @@ Estimator estimator_of(const Definition& definition, void (*formula)(const Batch
 Reference abs() { return by_library(kToReal<mpc_abs>, [](auto* v) { return ref::sqrt(formulas::norm(v[0], v[1])); }); }
 Reference arg() { return by_library(kToReal<mpc_arg>, [](auto* v) { return formulas::argument(v[0], v[1]); }); }
 Reference norm() { return by_library(kToReal<mpc_norm>, [](auto* v) { return formulas::norm(v[0], v[1]); }); }
-Reference identity() { return by_library(kUnary<mpc_set>, [](auto* v) { return std::array{v[0], v[1]}; }); }
-Reference negate() { return by_library(kUnary<mpc_neg>, [](auto* v) { return std::array{-v[0], -v[1]}; }); }
-Reference conj() { return by_library(kUnary<mpc_conj>, [](auto* v) { return std::array{v[0], -v[1]}; }); }
+Reference identity() { return exactly(by_library(kUnary<mpc_set>, [](auto* v) { return std::array{v[0], v[1]}; }), copy_of(0), copy_of(1)); }
+Reference negate() { return exactly(by_library(kUnary<mpc_neg>, [](auto* v) { return std::array{-v[0], -v[1]}; }), negative_of(0), negative_of(1)); }
+Reference conj() { return exactly(by_library(kUnary<mpc_conj>, [](auto* v) { return std::array{v[0], -v[1]}; }), copy_of(0), negative_of(1)); }
 Reference proj() { return by_library(kUnary<mpc_proj>, [](auto* v) { return std::array{v[0], v[1]}; }); }
 
-Reference add() { return by_library(binary<mpc_add>(), [](auto* v) { return std::array{v[0] + v[2], v[1] + v[3]}; }); }
-Reference subtract() { return by_library(binary<mpc_sub>(), [](auto* v) { return std::array{v[0] - v[2], v[1] - v[3]}; }); }
+Reference add() { return exactly(by_library(binary<mpc_add>(), [](auto* v) { return std::array{v[0] + v[2], v[1] + v[3]}; }), {ref::add(), 0, 2}, {ref::add(), 1, 3}); }
+Reference subtract() { return exactly(by_library(binary<mpc_sub>(), [](auto* v) { return std::array{v[0] - v[2], v[1] - v[3]}; }), {ref::subtract(), 0, 2}, {ref::subtract(), 1, 3}); }
 Reference multiply() { return by_library(binary<mpc_mul>(), [](auto* v) { return formulas::product(v[0], v[1], v[2], v[3]); }); }
-Reference multiply_by_real() { return by_library(binary<times_real>("cr"), [](auto* v) { return std::array{v[0] * v[2], v[1] * v[2]}; }); }
-Reference real_multiplied() { return by_library(binary<real_times>("rc"), [](auto* v) { return std::array{v[0] * v[1], v[0] * v[2]}; }); }
+Reference multiply_by_real() { return exactly(by_library(binary<times_real>("cr"), [](auto* v) { return std::array{v[0] * v[2], v[1] * v[2]}; }), {ref::multiply(), 0, 2}, {ref::multiply(), 1, 2}); }
+Reference real_multiplied() { return exactly(by_library(binary<real_times>("rc"), [](auto* v) { return std::array{v[0] * v[1], v[0] * v[2]}; }), {ref::multiply(), 0, 1}, {ref::multiply(), 0, 2}); }
 Reference divide() { return made(binary<mpc_div>(), [](auto* v) { return formulas::quotient(v[0], v[1], v[2], v[3]); }); }
 Reference divide_by_real() { return by_library(binary<over_real>("cr"), [](auto* v) { return std::array{v[0] / v[2], v[1] / v[2]}; }); }
 Reference real_divided() { return made(binary<mpc_div>("rc"), []<class N>(const N* v) { return formulas::quotient(v[0], N(0.0), v[1], v[2]); }); }
@@ -128,8 +151,8 @@ Reference asinh() { return made(kUnary<mpc_asinh>, [](auto* v) { return swapped(
 Reference acosh() { return made(kUnary<mpc_acosh>, [](auto* v) { return formulas::area_cosine(v[0], v[1]); }); }
 Reference atanh() { return made(kUnary<mpc_atanh>, [](auto* v) { return formulas::area_tangent(v[0], v[1]); }); }
 
-Reference polar() { return made({"rr"}, [](auto* v) { return formulas::scaled(v[0], cis(v[1])); }); }
-Reference polar_unit() { return made({"r"}, [](auto* v) { return cis(v[0]); }); }
+Reference polar() { return made({.shape = "rr", .angle = 1}, [](auto* v) { return formulas::scaled(v[0], cis(v[1])); }); }
+Reference polar_unit() { return {{ref::cos(), ref::sin()}, estimator_of({"r"}, [](const Batch* in, Batch* out) { std::ranges::copy(cis(in[0]), out); })}; }
 // clang-format on
 
 Reference fma() {

@@ -4,6 +4,7 @@
 
 #include "reference/complex/formulas.h"
 #include "reference/complex/made.h"
+#include "reference/functions/functions.h"
 #include "reference/functions/parts.h"
 
 namespace ulpgate::ref::complex {
@@ -59,7 +60,8 @@ Reference reikna_real_pow(const Format& format) {
     mpfr_set(base, in[0], MPFR_RNDN);
     return mpfr_pow(out, base, in[1], MPFR_RNDZ);
   };
-  return {{{.precise = precise}}, [&format](const DoubleColumns& in, Estimates* out) {
+  return {{{.precise = precise, .smooth = ref::pow(format).smooth}},
+          [&format](const DoubleColumns& in, Estimates* out) {
             estimate_real_power(format, in, *out);
           }};
 }

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
+
+#include "reference/functions/parts.h"
 
 namespace ulpgate::ref {
 namespace {
@@ -83,6 +86,18 @@ void ask_formula(const Definition& definition, const MpArguments& in, Latest& ou
   }
 }
 
+// About how far a result turns about the origin along a stretch, in radians.
+double turn_over(const Definition& definition, const Stretch& s) {
+  if (!definition.is_power) return definition.angle == s.axis ? width(s) : 0;
+  const std::size_t exponent = definition.shape[0] == 'c' ? 2 : 1;
+  const double x = s.first[0];
+  const double y = exponent == 2 ? s.first[1] : 0;
+  if (s.axis == exponent) return width(s) * std::abs(std::atan2(y, x));
+  if (s.axis > exponent) return width(s) * std::abs(std::log(std::hypot(x, y)));
+  const double size = std::abs(s.first[exponent]) + std::abs(s.first[exponent + 1]);
+  return size * width(s) / std::max(least_magnitude(s), std::abs(s.axis == 0 ? y : x));
+}
+
 }  // namespace
 
 std::vector<Function> parts_of(const Definition& definition) {
@@ -90,6 +105,7 @@ std::vector<Function> parts_of(const Definition& definition) {
   const unsigned identity = ++made;
   std::vector<Function> parts(definition.results);
   for (std::size_t part = 0; part < parts.size(); ++part) {
+    parts[part].smooth = [=](const Stretch& s) { return turn_over(definition, s) <= 1; };
     parts[part].precise = [=](mpfr_ptr out, const MpArguments& in) {
       thread_local Latest latest;
       const std::tuple key(identity, mpfr_get_prec(out), in.formats().front(), in.formats().back(),

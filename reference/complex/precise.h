@@ -25,6 +25,7 @@ struct Definition {
   // By scalar: a moderate one is zero, or from 2^-24 to 2 to this power.
   std::array<int, 4> moderate{24, 24, 24, 24};
   bool is_power = false;  // Its exponent's size amplifies the error of its base's logarithm.
+  std::optional<std::size_t> angle;  // The scalar in which it is periodic.
 };
 
 // One for each part. The parts of one input, asked for in turn, cost one evaluation.

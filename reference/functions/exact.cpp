@@ -19,6 +19,11 @@ Function exactly(Definition definition, ExactLoop loop, OpenCases latitude = nul
   }
 }
 
+Function linear(Function function) {
+  function.linear = true;
+  return function;
+}
+
 Function test(int (*holds)(mpfr_srcptr), ExactLoop loop) {
   return {.precise = [=](mpfr_ptr out,
                          const MpArguments& in) { return set_exactly(out, holds(in[0]) ? 1 : 0); },
@@ -100,11 +105,11 @@ int differs(mpfr_srcptr x, mpfr_srcptr y) { return mpfr_equal_p(x, y) == 0 ? 1 :
 
 }  // namespace
 
-Function add() { return exactly(mpfr_add, exact_loops().add); }
-Function subtract() { return exactly(mpfr_sub, exact_loops().subtract); }
-Function multiply() { return exactly(mpfr_mul, exact_loops().multiply); }
+Function add() { return linear(exactly(mpfr_add, exact_loops().add)); }
+Function subtract() { return linear(exactly(mpfr_sub, exact_loops().subtract)); }
+Function multiply() { return linear(exactly(mpfr_mul, exact_loops().multiply)); }
 Function negate() { return exactly(mpfr_neg, exact_loops().negate); }
-Function fma() { return exactly(precise_fma, exact_loops().fma); }
+Function fma() { return linear(exactly(precise_fma, exact_loops().fma)); }
 Function fabs() { return exactly(mpfr_abs, exact_loops().fabs); }
 Function copysign() { return exactly(mpfr_copysign, exact_loops().copysign); }
 Function fdim() { return exactly(mpfr_dim, exact_loops().fdim); }
@@ -123,7 +128,7 @@ Function remainder() { return exactly(mpfr_remainder, exact_loops().remainder); 
 Function logb() { return exactly(precise_logb, exact_loops().logb); }
 Function ilogb() { return exactly(precise_ilogb, exact_loops().ilogb); }
 Function frexp_fraction() { return exactly(precise_frexp_fraction, exact_loops().frexp_fraction); }
-Function ldexp() { return exactly(precise_ldexp, exact_loops().ldexp); }
+Function ldexp() { return linear(exactly(precise_ldexp, exact_loops().ldexp)); }
 Function is_nan() { return test(mpfr_nan_p, exact_loops().is_nan); }
 Function is_infinite() { return test(mpfr_inf_p, exact_loops().is_infinite); }
 Function is_finite() { return test(mpfr_number_p, exact_loops().is_finite); }

@@ -15,7 +15,6 @@ namespace {
 
 constexpr double kNan = __builtin_nan("");
 constexpr double kInf = __builtin_inf();
-constexpr DoubleDouble kUndecided{0, kNan};
 
 HWY_INLINE Bits bits_of(double x) { return __builtin_bit_cast(Bits, x); }
 HWY_INLINE double from_bits(Bits bits) { return __builtin_bit_cast(double, bits); }
@@ -35,13 +34,23 @@ HWY_INLINE DoubleDouble multiply(double x, double y) {
   return {product.high, regular(x) && regular(y) ? (in_range ? product.low : kNan) : 0};
 }
 
-// Three terms fit in two doubles only if their two errors add up exactly.
+HWY_INLINE double rounded_to_odd(DoubleDouble x) {
+  const Bits toward_zero = (bits_of(x.high) ^ bits_of(x.low)) >> 63;
+  return x.low == 0 ? x.high : from_bits((bits_of(x.high) - toward_zero) | 1);
+}
+
+// Boldo and Melquiond's sum of three terms. A product that underflows may still be a sticky bit.
 HWY_INLINE DoubleDouble fma(double x, double y, double z) {
-  const DoubleDouble product = multiply(x, y);
+  DoubleDouble product = multiply(x, y);
+  const double size = std::abs(product.high);
+  const bool is_sticky = std::isnan(product.low) & (size < 1) & (std::abs(z) > 0x1p-960) &
+                         (size < std::abs(z) * 0x1p-110);
+  product.high = is_sticky ? std::copysign(0x1p-1074, product.high) : product.high;
+  product.low = is_sticky ? 0 : product.low;
   const DoubleDouble sum = add(product.high, z);
   const DoubleDouble errors = exact_sum(sum.low, product.low);
-  const DoubleDouble total = add(sum.high, errors.high);
-  return {errors.high == 0 ? sum.high : total.high, errors.low == 0 ? total.low : kNan};
+  const DoubleDouble total = add(sum.high, rounded_to_odd(errors));
+  return {errors.high == 0 ? sum.high : total.high, std::isnan(errors.high) ? kNan : total.low};
 }
 
 HWY_INLINE DoubleDouble subtract(double x, double y) { return add(x, -y); }
@@ -157,10 +166,11 @@ HWY_INLINE DoubleDouble frexp_fraction(double x) {
 HWY_INLINE DoubleDouble frexp_exponent(double x) { return {regular(x) ? logb(x).high + 1 : 0}; }
 
 HWY_INLINE DoubleDouble ldexp(double x, double n) {
-  if (!regular(x)) return {x};
   const double exponent = logb(x).high + n;
-  if (std::abs(exponent) > 1022) return kUndecided;
-  return {frexp_fraction(x).high * 2 * from_bits(bits_of(exponent + (0x1p52 + 1023)) << 52)};
+  const double power = from_bits(bits_of(exponent + (0x1p52 + 1023)) << 52);
+  const bool in_range = std::abs(exponent) <= 1022;
+  return {regular(x) & in_range ? frexp_fraction(x).high * 2 * power : x,
+          regular(x) & !in_range ? kNan : 0};
 }
 
 HWY_INLINE DoubleDouble is_nan(double x) { return truth(std::isnan(x)); }

@@ -33,7 +33,8 @@ Function summed_downward(const Function& sum, Test negative_term) {
                   const double zero = zero_for(in[0][i], in[1][i], in[kArguments - 1][i]);
                   high[i] = high[i] == 0 ? zero : high[i];
                 });
-              }};
+              },
+          .linear = true};
 }
 
 Function without_latitude(Function function) {

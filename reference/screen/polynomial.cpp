@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <optional>
 
 namespace ulpgate {
 namespace {
@@ -14,12 +15,21 @@ constexpr std::array<double, 12> kNodeShares{0.0,    1.0,    0.5,    0.1464, 0.8
 constexpr std::size_t kNodes = kNodeShares.size();
 // In anything shorter the nodes would coincide, and would save little.
 constexpr std::size_t kShortestPiece = 48;
+// A fit costs a batch of estimates for each result, which would settle as many inputs.
+constexpr std::size_t kShortestEstimatedPiece = 4 * kEstimateBatch;
+// An estimate serves as a node if it has this many bits more than the result.
+constexpr int kEstimatedGuardBits = 26;
 constexpr double kResidualSafety = 8;
 // An envelope is multiplied by up to 2^30, so its stand-ins must lie that much further out.
 constexpr int kEnvelopeMargin = 48;
 
 using Offsets = std::array<std::size_t, kNodes>;
 using Samples = std::array<Real, kNodes>;
+
+struct Estimated {
+  std::array<std::optional<Real>, kNodes> values;  // MPFR gives the others.
+  bool are_final = true;                           // Each is the very value that it would give.
+};
 
 DoubleDouble value_at(const Polynomial& polynomial, double u) {
   DoubleDouble sum = polynomial.coefficients[kMaxDegree];
@@ -64,7 +74,11 @@ void trim(Polynomial& polynomial, bool wide, double negligible) {
 class Fitter {
  public:
   explicit Fitter(const FitRequest& request)
-      : request_(request), margin_(request.envelopes ? kEnvelopeMargin : 0) {}
+      : request_(request),
+        margin_(request.envelopes ? kEnvelopeMargin : 0),
+        shortest_(request.estimated.estimator ? kShortestEstimatedPiece : kShortestPiece),
+        node_bits_(request.result->precision +
+                   (request.estimated.estimator ? kEstimatedGuardBits : kGuardBits)) {}
 
   std::vector<Piece> cover() {
     cover(0, request_.segment.count);
@@ -75,8 +89,10 @@ class Fitter {
   void cover(std::size_t begin, std::size_t end) {
     const std::size_t count = end - begin;
     Piece piece{.end = end};
-    const std::size_t parts = count < kShortestPiece ? 1 : try_piece(begin, piece);
+    const std::size_t parts = count < shortest_ ? 1 : try_piece(begin, piece);
     if (parts == 1) {
+      const bool continues = !pieces_.empty() && pieces_.back().kind == Piece::Kind::unscreened;
+      if (continues && piece.kind == Piece::Kind::unscreened) pieces_.pop_back();
       pieces_.push_back(piece);
       return;
     }
@@ -87,11 +103,8 @@ class Fitter {
 
   // Returns the number of parts to split it into; one if the piece will do.
   std::size_t try_piece(std::size_t begin, Piece& piece) const {
-    const Run& segment = request_.segment;
-    if (request_.smooth != nullptr &&
-        !(*request_.smooth)({to_point(request_.arguments, segment.at(begin)),
-                             to_point(request_.arguments, segment.at(piece.end - 1)),
-                             segment.axis})) {
+    const Run inputs = request_.segment.part(begin, piece.end - begin);
+    if (request_.smooth != nullptr && !(*request_.smooth)(stretch_of(request_.arguments, inputs))) {
       return 2;
     }
     Offsets offsets;
@@ -101,10 +114,12 @@ class Fitter {
     }
 
     std::vector<Samples> samples(request_.evaluators.size());
+    const Estimated estimated = request_.estimated.estimator ? estimate(offsets) : Estimated{};
     for (std::size_t i = 0; i < samples.size(); ++i) {
-      if (!sample(*request_.evaluators[i], offsets, samples[i])) return 2;
+      if (!sample(*request_.evaluators[i], offsets, estimated, samples[i])) return 2;
     }
-    const bool flat = std::ranges::count(samples[0], samples[0][0]) == kNodes;
+    const bool flat =
+        estimated.are_final && std::ranges::count(samples[0], samples[0][0]) == kNodes;
     if (flat && !request_.envelopes) {
       piece.kind = Piece::Kind::flat;
       piece.value = samples[0][0];
@@ -116,14 +131,46 @@ class Fitter {
     return approximate(offsets, samples, piece);
   }
 
+  Estimated estimate(const Offsets& offsets) const {
+    const Run& segment = request_.segment;
+    const Point first = to_point(request_.arguments, segment.at(offsets[0]));
+    std::array<std::array<double, kEstimateBatch>, kMaxScalars> columns;
+    DoubleColumns in{};
+    for (std::size_t a = 0; a < request_.arguments.size(); ++a) {
+      columns[a].fill(first[a]);
+      in[a] = columns[a].data();
+    }
+    for (std::size_t j = 1; j < kNodes; ++j) {
+      columns[segment.axis][j] =
+          to_double(*request_.arguments[segment.axis], segment.at(offsets[j])[segment.axis]);
+    }
+    std::array<Estimates, kMaxEstimated> parts;
+    (*request_.estimated.estimator)(in, parts.data());
+
+    Estimated estimated;
+    const double vaguest = std::ldexp(1, -node_bits_);
+    for (std::size_t j = 0; j < kNodes; ++j) {
+      const Estimate node = parts[request_.estimated.index][j];
+      if (!(node.error <= vaguest) || std::isnan(node.high)) continue;
+      const Real value = or_stand_in(sum_of(node.high, node.low, node.exponent), *request_.result);
+      estimated.values[j] = value;
+      estimated.are_final &= value.is_zero() || is_stand_in(value, *request_.result);
+    }
+    return estimated;
+  }
+
   // False, and early, if the values are partly saturated, infinite or NaN.
-  bool sample(const Evaluator& evaluator, const Offsets& offsets, Samples& samples) const {
+  bool sample(const Evaluator& evaluator, const Offsets& offsets, const Estimated& estimated,
+              Samples& samples) const {
     const auto is_ordinary = [&](const Real& value) {
       return value.kind == Real::Kind::finite && !is_stand_in(value, *request_.result, margin_);
     };
     for (std::size_t j = 0; j < kNodes; ++j) {
-      const MpArguments in(request_.arguments, request_.segment.at(offsets[j]));
-      samples[j] = evaluate(evaluator, in, *request_.result, margin_);
+      samples[j] = estimated.values[j].has_value()
+                       ? *estimated.values[j]
+                       : evaluate(evaluator,
+                                  MpArguments(request_.arguments, request_.segment.at(offsets[j])),
+                                  *request_.result, margin_);
       if (samples[j] != samples[0] && !(is_ordinary(samples[0]) && is_ordinary(samples[j]))) {
         return false;
       }
@@ -163,7 +210,7 @@ class Fitter {
       for (std::size_t j = kFitNodes; j < kNodes; ++j) {
         residual = std::max(residual, std::abs((value_at(polynomial, u[j]) - y[i][j]).high));
       }
-      const double node_error = std::ldexp(1, top - piece.scale - result.precision - kGuardBits);
+      const double node_error = std::ldexp(1, top - piece.scale - node_bits_);
       polynomial.radius = kResidualSafety * (residual + node_error);
       trim(polynomial, is_wide(result), std::ranges::min(spacing) * 0x1p-27);
       radius += polynomial.radius;
@@ -192,6 +239,8 @@ class Fitter {
 
   const FitRequest& request_;
   int margin_;
+  std::size_t shortest_;
+  int node_bits_;
   std::vector<Piece> pieces_;
 };
 

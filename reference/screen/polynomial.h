@@ -5,8 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "reference/function.h"
-#include "reference/run.h"
+#include "reference/estimate.h"
 
 namespace ulpgate {
 
@@ -42,6 +41,7 @@ struct FitRequest {
   std::vector<const Evaluator*> evaluators;
   bool envelopes = false;
   const StretchTest* smooth = nullptr;  // Null where that is known.
+  EstimatedPart estimated;              // If set, a quicker source of the one function's values.
 };
 
 // Covers the segment, splitting it wherever more than a few results would be left undecided.

@@ -32,66 +32,74 @@ bool are_f32_nans(const std::byte* results, std::size_t count) {
 
 }  // namespace
 
-Real sum_of(double high, double low, int scale) {
-  Real sum = decode(kF64, std::bit_cast<Bits>(high));
-  const Real small = decode(kF64, std::bit_cast<Bits>(low));
-  if (sum.is_zero()) return sum;
-  if (!small.is_zero()) {
-    const int shift = sum.exponent - small.exponent;
-    const Uint128 part = shift < 127 ? small.significand >> shift : 0;
-    const Uint128 addend = part | (shift >= 127 || part << shift != small.significand ? 1 : 0);
-    sum.significand += sum.negative == small.negative ? addend : -addend;
-    if (sum.significand >> 127 == 0) {
-      sum.significand <<= 1;
-      --sum.exponent;
-    }
-  }
-  sum.exponent += scale;
-  return sum;
-}
-
-void Screen::start(const Run& segment) {
-  segment_ = segment;
-  first_ = to_point(arguments_, segment.first);
-  const Stretch stretch{first_, to_point(arguments_, segment.at(segment.count - 1)), segment.axis};
-  const double x = first_[segment.axis];
-  const bool moves = segment.count > 1 && std::isfinite(x);
-  spacing_ = moves ? to_double(*arguments_[segment.axis], segment.at(1)[segment.axis]) - x : 0;
+void Screen::start() {
+  const auto arguments = inputs_.formats();
+  const Run& span = inputs_.span();
   current_ = 0;
-  method_ = Method::fitted;
-  pieces_.assign(1, {.end = segment.count});
+  method_ = Method::bits;
+  pieces_.resize(1);
+  Piece& whole = pieces_[0];
+  whole.end = span.count;
+  whole.scale = 0;
+  whole.kind = Piece::Kind::enclosed;
+  if (function_.bits) return;
 
-  if (!function_.bits && !are_doubles(arguments_, segment)) return;
-  if (function_.bits || function_.exact) {
-    method_ = function_.bits ? Method::bits : Method::exact;
-    pieces_[0].kind = Piece::Kind::enclosed;
-  } else if (spacing_ == 0) {  // NaNs or flushed values, which no reference tells apart.
-    pieces_[0].kind = Piece::Kind::flat;
-    pieces_[0].value =
-        evaluate(function_.precise, MpArguments(arguments_, segment.first), *rules_.format);
+  const bool as_doubles = are_doubles(arguments, span);
+  method_ = Method::exact;
+  const bool has_choice = function_.smooth || function_.linear;
+  if (as_doubles && function_.exact && !has_choice) return;
+  const Stretch stretch = stretch_of(arguments, span);
+  if (as_doubles && function_.exact && prefers_exact_path(stretch)) return;
+
+  method_ = Method::fitted;
+  whole.kind = Piece::Kind::unscreened;
+  if (!as_doubles) return;
+  const double x = stretch.first[span.axis];
+  const bool moves = span.count > 1 && std::isfinite(x);
+  const double spacing = moves ? to_double(*arguments[span.axis], span.at(1)[span.axis]) - x : 0;
+  if (spacing == 0) {  // NaNs or flushed values, which no reference tells apart.
+    whole.kind = Piece::Kind::flat;
+    whole.value = evaluate(function_.precise, MpArguments(arguments, span.first), *rules_.format);
   } else if (!rules_.format->is_floating()) {
     return;
   } else if (function_.wave && function_.wave->applies(stretch)) {
-    if (segment.count >= kShortestWave) start_wave(stretch);
-  } else if (function_.smooth) {
+    if (span.count >= kShortestWave) start_wave(stretch, spacing);
+  } else if (has_choice) {
     start_fitted();
   }
 }
 
-void Screen::start_fitted() {
-  pieces_ = fit({.arguments = arguments_,
-                 .result = rules_.format,
-                 .segment = segment_,
-                 .evaluators = {&function_.precise},
-                 .smooth = &function_.smooth});
+// The other paths need a single segment.
+bool Screen::prefers_exact_path(const Stretch& stretch) const {
+  std::array<std::array<double, 2>, kMaxScalars> ends;
+  DoubleColumns columns{};
+  for (std::size_t a = 0; a < inputs_.formats().size(); ++a) {
+    ends[a] = {stretch.first[a], stretch.last[a]};
+    columns[a] = ends[a].data();
+  }
+  std::array<double, 2> high;
+  std::array<double, 2> low;
+  function_.exact(columns, 2, high.data(), low.data());
+  const Run& span = inputs_.span();
+  return !std::isunordered(low[0], low[1]) ||
+         first_segment(span, *inputs_.formats()[span.axis]).count < span.count;
 }
 
-void Screen::start_wave(const Stretch& stretch) {
+void Screen::start_fitted() {
+  pieces_ = fit({.arguments = inputs_.formats(),
+                 .result = rules_.format,
+                 .segment = inputs_.span(),
+                 .evaluators = {&function_.precise},
+                 .smooth = function_.smooth ? &function_.smooth : nullptr,
+                 .estimated = estimated_});
+}
+
+void Screen::start_wave(const Stretch& stretch, double spacing) {
   const Wave& wave = *function_.wave;
   method_ = Method::wave;
-  phases_.prepare(wave.angle, stretch.first[stretch.axis], spacing_, segment_.count,
+  phases_.prepare(wave.angle, stretch.first[stretch.axis], spacing, inputs_.span().count,
                   is_wide(*rules_.format));
-  FitRequest request{arguments_, rules_.format, segment_, {}, true};
+  FitRequest request{inputs_.formats(), rules_.format, inputs_.span(), {}, true};
   if (wave.a) request.evaluators.push_back(&wave.a);
   if (wave.b) request.evaluators.push_back(&wave.b);
   if (request.evaluators.empty()) {
@@ -106,11 +114,9 @@ std::size_t Screen::reach(std::size_t offset) {
   return piece().end;
 }
 
-void Screen::load(std::size_t offset, std::size_t count, const std::byte* got) {
-  offset_ = offset;
-  count_ = count;
+void Screen::load(const std::byte* got) {
   got_ = got;
-  enclosed_ = false;
+  enclosed_ = answered_ = false;
 }
 
 void Screen::enclose_block() {
@@ -118,12 +124,13 @@ void Screen::enclose_block() {
   if (method_ == Method::exact) {
     enclose_exactly();
   } else if (method_ == Method::wave) {
-    enclose(function_.wave->form, phases_, piece(), offset_, count_, wave_scratch_, enclosure_);
+    enclose(function_.wave->form, phases_, piece(), inputs_.offset(), inputs_.count(),
+            wave_scratch_, enclosure_);
   } else if (is_flat()) {
     enclose_flat();
   } else {
     enclosure_.scale = piece().scale;
-    enclose(piece().polynomials[0], offset_, count_, enclosure_);
+    enclose(piece().polynomials[0], inputs_.offset(), inputs_.count(), enclosure_);
   }
 }
 
@@ -133,107 +140,89 @@ void Screen::enclose_flat() {
   enclosure_.scale = finite ? scale_for(*rules_.format, value.exponent) : 0;
   const DoubleDouble y = finite ? to_double_double(value, enclosure_.scale)
                                 : DoubleDouble{std::bit_cast<double>(encode(kF64, value))};
-  std::fill_n(enclosure_.high.data(), count_, y.high);
-  std::fill_n(enclosure_.low.data(), count_, y.low);
+  write_numbers(kF64, std::bit_cast<Bits>(y.high), 0, inputs_.count(), enclosure_.high.data());
+  write_numbers(kF64, std::bit_cast<Bits>(y.low), 0, inputs_.count(), enclosure_.low.data());
   enclosure_.has_low = true;
   enclosure_.absolute = 0;
   enclosure_.relative = (value.significand & 1) != 0 ? 0x1p-100 : 0;
 }
 
 void Screen::enclose_exactly() {
-  DoubleColumns columns{};
-  for (std::size_t a = 0; a < arguments_.size(); ++a) {
-    double* column = number_columns_[a].data();
-    columns[a] = column;
-    if (a != segment_.axis || spacing_ == 0) {
-      std::fill_n(column, count_, first_[a]);
-      continue;
-    }
-    const double start = first_[a] + static_cast<double>(offset_) * spacing_;
-    const double spacing = spacing_;
-    for (int i = 0; i < static_cast<int>(count_); ++i) column[i] = start + i * spacing;
-  }
-  function_.exact(columns, count_, enclosure_.high.data(), enclosure_.low.data());
+  function_.exact(inputs_.numbers(), inputs_.count(), enclosure_.high.data(),
+                  enclosure_.low.data());
   enclosure_.has_low = true;
   enclosure_.scale = 0;
   enclosure_.absolute = enclosure_.relative = 0;
 }
 
-void Screen::model_bits() {
-  BitColumns columns{};
-  const Values start = segment_.at(offset_);
-  for (std::size_t a = 0; a < arguments_.size(); ++a) {
-    Bits* column = bit_columns_[a].data();
-    columns[a] = column;
-    const Bits stride = a == segment_.axis ? segment_.stride : 0;
-    const std::size_t count = count_;
-    for (std::size_t i = 0; i < count; ++i) column[i] = start[a] + i * stride;
-  }
-  function_.bits(columns, count_, want_.data());
-}
-
-void Screen::round_to_integers() {
-  enclose_block();
-  const Format& format = *rules_.format;
-  // Neighbours mostly share their result, and rounding one in full is slow.
-  Bits want = 0;
-  double previous = 0;
-  const double top = 2 * static_cast<double>(format.sign_bit());  // All beyond it saturates.
-  const double bottom = format.kind == Format::Kind::signed_integer ? -top / 2 : 0;
-  for (std::size_t i = 0; i < count_; ++i) {
-    const double high = std::clamp(enclosure_.high[i], bottom, top);
-    if (high != std::exchange(previous, high)) {
-      const bool small = std::abs(high) < 0x1p62;
-      const auto whole = static_cast<std::int64_t>(small ? high : 0);
-      const bool fits = small && static_cast<double>(whole) == high &&
-                        (whole >= 0 || format.kind == Format::Kind::signed_integer) &&
-                        std::abs(high) < static_cast<double>(format.sign_bit());
-      want = fits ? static_cast<Bits>(whole) & format.mask()
-                  : from_double(format, high, rules_.rounding);
-    }
-    // Anything but the result leaves it unsettled.
-    want_[i] = enclosure_.low[i] == 0 ? want : ~element(got_, format.bytes(), i);
+void Screen::write_answers() {
+  if (std::exchange(answered_, true)) return;
+  if (method_ == Method::bits) {
+    function_.bits(inputs_.encodings(), inputs_.count(), answers_.data());
+  } else {
+    enclose_block();
+    integers_of(*rules_.format, enclosure_, got_, inputs_.count(), answers_);
   }
 }
 
 std::optional<Glance> Screen::glance(const Tolerance& tolerance, GlancedSteps* each) {
-  if (is_unscreened() || method_ == Method::bits) return std::nullopt;
-  if (method_ == Method::exact) {
+  const Format* const format = rules_.format;
+  const auto exact_if = [](bool right) { return right ? std::optional(Glance{}) : std::nullopt; };
+  if (knows_nothing()) return std::nullopt;
+  if (is_flat()) return glance_at_flat(tolerance, each != nullptr ? 0 : 2);
+  if (has_one_answer()) {
+    write_answers();
+    return exact_if(are_wanted(answers_, got_, format->bytes(), inputs_.count()));
+  }
+  if (method_ == Method::exact && (format == &kF32 || format == &kF64)) {
     enclose_block();
-    return are_identical(rules_, enclosure_, got_, count_) ? std::optional(Glance{}) : std::nullopt;
+    return exact_if(are_identical(rules_, enclosure_, got_, inputs_.count()));
   }
-  const std::size_t bytes = rules_.format->bytes();
-  if (is_flat()) {
-    // Some libraries make each NaN from its argument's bits.
-    const bool alike = std::memcmp(got_, got_ + bytes, (count_ - 1) * bytes) == 0 ||
-                       (rules_.format == &kF32 && are_f32_nans(got_, count_));
-    if (!alike) return std::nullopt;
-    const Measurement all = measure(rules_, element(got_, bytes, 0), piece().value);
-    if (all.steps > (each != nullptr ? 0 : 2) || !conforms(all, tolerance)) return std::nullopt;
-    return Glance{all.steps == 1 ? count_ : 0, all.steps == 2 ? count_ : 0, all.ulp};
-  }
-  if (rules_.format != &kF32 || rules_.rounding != Rounding::nearest) return std::nullopt;
+  if (format != &kF32 || rules_.rounding != Rounding::nearest) return std::nullopt;
   enclose_block();
-  return glance_at_f32(enclosure_, got_, count_, tolerance, each);
+  return glance_at_f32(enclosure_, got_, inputs_.count(), tolerance, each);
+}
+
+std::optional<Glance> Screen::glance_at_flat(const Tolerance& tolerance,
+                                             std::uint64_t most_steps) const {
+  const std::size_t bytes = rules_.format->bytes();
+  const std::size_t count = inputs_.count();
+  // Some libraries make each NaN from its argument's bits.
+  const bool alike = std::memcmp(got_, got_ + bytes, (count - 1) * bytes) == 0 ||
+                     (rules_.format == &kF32 && are_f32_nans(got_, count));
+  if (!alike) return std::nullopt;
+  const Measurement all = measure(rules_, element(got_, bytes, 0), piece().value);
+  if (all.steps > most_steps || !conforms(all, tolerance)) return std::nullopt;
+  return Glance{all.steps == 1 ? count : 0, all.steps == 2 ? count : 0, all.ulp};
+}
+
+int Screen::least_unit() {
+  if (is_flat()) return ulp_exponent(*rules_.format, piece().value);
+  enclose_block();
+  return ulpgate::least_unit(*rules_.format, enclosure_, inputs_.count());
 }
 
 void Screen::sift(const Tolerance& tolerance, Sifted& out) {
-  const Format& format = *rules_.format;
-  if (is_unscreened()) {
-    std::fill_n(out.steps.data(), count_, kUnsettled);
-  } else if (method_ != Method::bits && format.is_floating()) {
+  const std::size_t count = inputs_.count();
+  if (!knows_nothing() && !has_one_answer()) {
     enclose_block();
-    ulpgate::sift(rules_, enclosure_, got_, count_, tolerance, out);
-  } else {
-    method_ == Method::bits ? model_bits() : round_to_integers();
-    for (std::size_t i = 0; i < count_; ++i) {
-      if (element(got_, format.bytes(), i) != want_[i]) out.steps[i] = kUnsettled;
-    }
+    return ulpgate::sift(rules_, enclosure_, got_, count, tolerance, out);
+  }
+  out.fill_blank(count);
+  if (knows_nothing()) {
+    std::fill_n(out.steps.data(), count, kUnsettled);
+    return;
+  }
+  write_answers();
+  const std::size_t bytes = rules_.format->bytes();
+  if (are_wanted(answers_, got_, bytes, count)) return;
+  for (std::size_t i = 0; i < count; ++i) {
+    if (element(got_, bytes, i) != answers_[i]) out.steps[i] = kUnsettled;
   }
 }
 
 std::optional<Bracket> Screen::bracket(std::size_t i) const {
-  if (is_unscreened() || method_ == Method::bits) return std::nullopt;
+  if (knows_nothing() || method_ == Method::bits) return std::nullopt;
   if (is_flat()) return Bracket{piece().value, piece().value};
   const double high = enclosure_.high[i];
   const double low = enclosure_.has_low ? enclosure_.low[i] : 0;

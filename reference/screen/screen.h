@@ -1,4 +1,4 @@
-// Knows one result's exact values along a segment without asking MPFR for each of them.
+// Knows one result's exact values along a span without asking MPFR for each of them.
 #pragma once
 
 #include <optional>
@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "reference/function.h"
+#include "reference/screen/columns.h"
 #include "reference/screen/sift.h"
 #include "reference/screen/wave.h"
 
@@ -17,24 +18,23 @@ struct Bracket {
   Real other;
 };
 
-// (high + low) * 2^scale, exactly but for a sticky bit.
-Real sum_of(double high, double low, int scale);
-
-// Call start(), then for each block in order: reach(), load(), and any of the questions.
+// It follows its inputs. Call start() after theirs; then for each block in order, reach(), load()
+// after theirs, and any of the questions.
 class Screen {
  public:
-  // The first two arguments outlive the screen.
-  Screen(const Function& function, std::span<const Format* const> arguments,
-         const ResultRules& rules)
-      : function_(function), arguments_(arguments), rules_(rules) {}
+  // The first two arguments outlive the screen, and so does the estimator.
+  Screen(const Function& function, Columns& inputs, const ResultRules& rules,
+         EstimatedPart estimated = {})
+      : function_(function), inputs_(inputs), rules_(rules), estimated_(estimated) {}
 
-  // A segment's stride is zero where flushing makes all of its inputs the same.
-  void start(const Run& segment);
+  void start();
   // Where a block that starts at this offset must end at the latest.
   std::size_t reach(std::size_t offset);
-  void load(std::size_t offset, std::size_t count, const std::byte* got);
+  void load(const std::byte* got);
 
+  bool knows_nothing() const { return piece().kind == Piece::Kind::unscreened; }
   std::optional<Glance> glance(const Tolerance& tolerance, GlancedSteps* each);
+  int least_unit();  // No more than the ulp_exponent of any exact value.
   void sift(const Tolerance& tolerance, Sifted& out);
   // After sift(), for one input of the block.
   std::optional<Bracket> bracket(std::size_t i) const;
@@ -42,38 +42,34 @@ class Screen {
  private:
   enum class Method : std::uint8_t { fitted, wave, exact, bits };
 
+  bool prefers_exact_path(const Stretch& stretch) const;
   void start_fitted();
-  void start_wave(const Stretch& stretch);
+  void start_wave(const Stretch& stretch, double spacing);
   const Piece& piece() const { return pieces_[current_]; }
   bool is_flat() const { return method_ == Method::fitted && piece().kind == Piece::Kind::flat; }
-  bool is_unscreened() const { return piece().kind == Piece::Kind::unscreened; }
+  bool has_one_answer() const { return method_ == Method::bits || !rules_.format->is_floating(); }
+  std::optional<Glance> glance_at_flat(const Tolerance& tolerance, std::uint64_t most_steps) const;
   void enclose_block();
   void enclose_flat();
   void enclose_exactly();
-  void model_bits();
-  void round_to_integers();
+  void write_answers();
 
   const Function& function_;
-  std::span<const Format* const> arguments_;
+  Columns& inputs_;
   ResultRules rules_;
+  EstimatedPart estimated_;
 
-  Run segment_;
-  Point first_{};
-  double spacing_ = 0;
   Method method_ = Method::fitted;
   std::vector<Piece> pieces_;
   std::size_t current_ = 0;
   PhaseTables phases_;
 
-  std::size_t offset_ = 0;
-  std::size_t count_ = 0;
   const std::byte* got_ = nullptr;
   bool enclosed_ = false;
+  bool answered_ = false;
   Enclosure enclosure_;
   WaveScratch wave_scratch_;
-  std::array<BlockOf<double>, kMaxScalars> number_columns_;
-  std::array<BlockOf<Bits>, kMaxScalars> bit_columns_;
-  BlockOf<Bits> want_;
+  BlockOf<Bits> answers_;
 };
 
 }  // namespace ulpgate

@@ -1,230 +1,253 @@
 #include "reference/screen/sift.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
+
+#include "reference/screen/gap.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "reference/screen/sift.cpp"
 #include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+// It needs the target that foreach_target.h selects.
+#include "reference/screen/vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ulpgate::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-using Doubles = hn::ScalableTag<double>;
-using Vector = hn::Vec<Doubles>;
-using Mask = hn::Mask<Doubles>;
-constexpr Doubles kDoubles;
-constexpr hn::ScalableTag<std::uint64_t> kWords;
-
-HWY_INLINE Vector all(double value) { return hn::Set(kDoubles, value); }
-HWY_INLINE auto bits_of(Vector value) { return hn::BitCast(kWords, value); }
-HWY_INLINE Vector one_where(Mask mask) { return hn::IfThenElseZero(mask, all(1)); }
-HWY_INLINE Mask has_sign(Vector value) { return hn::CopySign(all(1), value) < all(0); }
-template <class... Masks>
-HWY_INLINE Mask every(Mask first, Masks... rest) {
-  return ((first = hn::And(first, rest)), ...);
-}
-template <class... Masks>
-HWY_INLINE Mask any(Mask first, Masks... rest) {
-  return ((first = hn::Or(first, rest)), ...);
+// No less than 2^exponent, and normal or infinite.
+double at_least_two_to(int exponent) {
+  return exponent > 1023 ? kInfinity : exact_power_of_two(std::max(exponent, -1022));
 }
 
-// Results as numbers and, in the narrow formats, as counts of steps from zero.
-struct Decoded {
-  BlockOf<double> value;
-  BlockOf<double> place;
-};
-
-void decode_narrow(const Format& format, const std::byte* got, std::size_t count, Decoded& out) {
-  const auto largest = static_cast<std::int32_t>(format.largest_finite());
-  const std::int32_t infinity = format.has_infinity() ? largest + 1 : -1;
-  const int fraction_bits = format.precision - 1;
-  const int bias = 1022 + format.least_exponent();
-  const auto sign_bit = static_cast<std::uint32_t>(format.sign_bit());
-  const auto decode_all = [&](const auto* __restrict encodings) HWY_ATTR {
-    for (std::size_t i = 0; i < count; ++i) {
-      const std::uint32_t bits = encodings[i];
-      const auto magnitude = static_cast<std::int32_t>(bits & ~sign_bit);
-      const std::int32_t binade = magnitude >> fraction_bits > 1 ? magnitude >> fraction_bits : 1;
-      const double finite = (magnitude - ((binade - 1) << fraction_bits)) *
-                            __builtin_bit_cast(double, static_cast<Bits>(binade + bias) << 52);
-      const double beyond = magnitude == infinity ? kInfinity : __builtin_nan("");
-      const double value = magnitude <= largest ? finite : beyond;
-      out.value[i] = (bits & sign_bit) != 0 ? -value : value;
-      out.place[i] = magnitude;
-    }
-  };
-  if (format.bytes() == 4) decode_all(reinterpret_cast<const std::uint32_t*>(got));
-  if (format.bytes() == 2) decode_all(reinterpret_cast<const std::uint16_t*>(got));
-  if (format.bytes() == 1) decode_all(reinterpret_cast<const std::uint8_t*>(got));
-}
-
-// One block's constants. Magnitudes are times 2^-scale, like the enclosure's.
+// One block's constants. Magnitudes are times 2^-scale, like the enclosure's. A place is a
+// magnitude's encoding, and so counts steps from zero.
 struct Frame {
-  Frame(const ResultRules& rules, const Enclosure& exact) {
-    const Format& format = *rules.format;
-    unit = std::ldexp(1, -exact.scale);
-    least_normal = std::max(to_double(format, format.least_normal()) * unit, 0x1p-1022);
-    largest_subnormal = to_double(format, format.least_normal() - 1) * unit;
-    largest = std::min(to_double(format, format.largest_finite()) * unit, 0x1.fffffffffffffp1023);
-    limit = std::ldexp(1, format.exponent_limit() - exact.scale);
-    steps_per_binade = std::ldexp(1, format.precision - 1);
-    for (const bool negative : {false, true}) {
-      const Real huge{Uint128{1} << 127, 1 << 20, Real::Kind::finite, negative};
-      overflow[negative ? 1 : 0] =
-          std::abs(to_double(format, encode(format, huge, rules.rounding)));
-    }
-    infinite = format.has_infinity() ? kInfinity : largest;
+  Frame(const ResultRules& rules, const Enclosure& exact, const Tolerance& tolerance,
+        std::optional<int> distance_unit)
+      : format(*rules.format),
+        subnormals(rules.subnormals),
+        flushed_sign_is_open(rules.flushed_sign_is_open),
+        nearest(rules.rounding == Rounding::nearest),
+        has_low(exact.has_low),
+        absolute(exact.absolute),
+        relative(exact.relative),
+        unit(exact_power_of_two(-exact.scale)),
+        steps(tolerance.steps < 0x1p63 ? static_cast<Bits>(tolerance.steps) : kUnsettled),
+        ulp(std::max(tolerance.ulp, tolerance.normwise)),
+        normwise(tolerance.normwise),
+        allowed_absolute(tolerance.absolute * unit),
+        allowed_relative(tolerance.relative * (1 - kDistanceRounding)) {
+    const int fraction_bits = format.precision - 1;
+    const int normal_exponent = format.least_exponent() + fraction_bits;
+    least_normal = at_least_two_to(normal_exponent - exact.scale);
+    limit = at_least_two_to(format.exponent_limit() - exact.scale);
+    half_binade = exact_power_of_two(fraction_bits - 1);
+    first_place = static_cast<Bits>(1023 + normal_exponent - exact.scale) << fraction_bits;
+    bias = static_cast<Bits>(1022 + normal_exponent) << 52;
+    to_distance = at_least_two_to(exact.scale - fraction_bits - distance_unit.value_or(0));
+    outward_if_positive = rules.rounding == Rounding::upward ? ~Bits{0} : 0;
+    outward_if_negative = rules.rounding == Rounding::downward ? ~Bits{0} : 0;
   }
 
-  double unit, least_normal, largest_subnormal, largest, limit, steps_per_binade, infinite;
-  std::array<double, 2> overflow;  // What a finite value beyond the range rounds to, by its sign.
+  Format format;
+  Subnormals subnormals;
+  bool flushed_sign_is_open, nearest, has_low;
+  double absolute, relative, unit;
+  Bits steps;
+  double ulp, normwise, allowed_absolute, allowed_relative;
+  double least_normal, limit, half_binade, to_distance;
+  Bits first_place, bias, outward_if_positive, outward_if_negative;
 };
 
-// The work is done on the exact value's magnitude, in units of its ulp.
-template <bool kWide>
-void sift_as(const ResultRules& rules, const Enclosure& exact, const Decoded& got,
-             std::size_t count, const Tolerance& tolerance, Sifted& out) {
-  const Frame frame(rules, exact);
-  const Vector zero = all(0);
-  const Vector half = all(0.5);
-  const Vector steps_per_binade = all(frame.steps_per_binade);
-  const Vector least_normal = all(frame.least_normal);
-  const auto exponent_bits = bits_of(all(kInfinity));
-  for (std::size_t i = 0; i < count; i += hn::Lanes(kDoubles)) {
-    const Vector signed_high = hn::Load(kDoubles, &exact.high[i]);
-    const Vector sign = hn::And(signed_high, all(-0.0));
-    const Mask negative = has_sign(signed_high);
-    const Vector high = hn::Abs(signed_high);
-    const Vector low = exact.has_low ? hn::Xor(hn::Load(kDoubles, &exact.low[i]), sign) : zero;
-    const Vector result = hn::Xor(hn::Load(kDoubles, &got.value[i]), sign);
-    const Mask same_sign = hn::Not(has_sign(result));
-    const Mask finite = high < all(kInfinity);
-    const Vector radius =
-        hn::IfThenElseZero(finite, hn::MulAdd(high, all(exact.relative), all(exact.absolute)));
-    const Mask is_exact = radius == zero;
+// The exact values' magnitudes.
+struct Exact {
+  Vector sign, high, low, radius;
+  Vector below;   // Has the binade of the interval's lower end, with the smaller ulp.
+  Vector binade;  // That one's power of two, or the least normal number.
+};
 
-    // The binade of the interval's lower end has the smaller ulp, and so the larger error.
-    const Vector below =
-        hn::IfThenElse(every(low<radius, high> zero), high * all(1 - 0x1p-53) - radius, high);
-    const Vector binade = hn::Max(hn::And(below, all(kInfinity)), least_normal);
-    const Vector two_over_binade = hn::BitCast(kDoubles, exponent_bits - bits_of(binade));
-    const auto in_ulp = [&](Vector value) HWY_ATTR {
-      return value * two_over_binade * (steps_per_binade * half);
-    };
-    const Vector y = in_ulp(high);
-    const Vector y_low = in_ulp(low);
-    const Vector y_radius = in_ulp(radius) + hn::IfThenZeroElse(is_exact, all(0x1p-36));
-    // Where a flushed zero is far from the exact value, it stands for the largest subnormal.
-    const Mask flushed_far =
-        !kWide && rules.subnormals != Subnormals::kept
-            ? every(result == zero, same_sign, binade > least_normal, high > radius)
-            : zero > zero;
-    const Vector g =
-        in_ulp(hn::IfThenElse(flushed_far, all(frame.largest_subnormal), result * all(frame.unit)));
+struct Given {
+  Words place;
+  Vector flip;  // A sign bit where the result's sign is not the exact value's.
+};
 
-    const Vector whole = hn::Floor(y);
-    const Mask on_grid = whole == y;
-    const Vector truncated = whole - one_where(every(on_grid, low < zero));
-    const Vector fraction = (y - truncated) + y_low;
-    Vector want;
-    Mask rounding_known;
-    if (rules.rounding == Rounding::nearest) {
-      want = hn::IfThenElse(fraction == half, hn::Round(y), truncated + one_where(fraction > half));
-      rounding_known =
-          any(hn::Abs(fraction - half) > y_radius, kWide ? is_exact : every(is_exact, low == zero));
-    } else {
-      const Mask outward = rules.rounding == Rounding::downward ? negative
-                           : rules.rounding == Rounding::upward ? hn::Not(negative)
-                                                                : zero > zero;
-      want = truncated + one_where(hn::AndNot(every(on_grid, low == zero), outward));
-      rounding_known = any(hn::Abs(fraction - half) + y_radius < half, is_exact);
+HWY_INLINE Exact load_exact(const Frame& frame, const Enclosure& from, std::size_t i) {
+  Exact exact;
+  const Vector signed_high = hn::Load(kDoubles, &from.high[i]);
+  exact.sign = hn::And(signed_high, all(-0.0));
+  exact.high = hn::Xor(signed_high, exact.sign);
+  exact.low = frame.has_low ? hn::Xor(hn::Load(kDoubles, &from.low[i]), exact.sign) : all(0);
+  exact.radius = hn::MulAdd(exact.high, all(frame.relative), all(frame.absolute));
+  exact.below = hn::IfThenElse(exact.low < exact.radius,
+                               exact.high * all(1 - 0x1p-53) - exact.radius, exact.high);
+  exact.binade = hn::Max(hn::And(exact.below, all(kInfinity)), all(frame.least_normal));
+  return exact;
+}
+
+// Two factors, since their product may overflow.
+HWY_INLINE Vector in_ulp(const Frame& frame, const Exact& exact, Vector value) {
+  return value * from_bits(bits_of(all(kInfinity)) - bits_of(exact.binade)) *
+         all(frame.half_binade);
+}
+
+HWY_INLINE Mask rounds_outward(const Frame& frame, const Exact& exact) {
+  return has_sign(from_bits(select(has_sign(exact.sign), words(frame.outward_if_negative),
+                                   words(frame.outward_if_positive))));
+}
+
+// The place of the correctly rounded result. Clears `known` where the radius leaves it in doubt.
+HWY_INLINE Words round_exact(const Frame& frame, const Exact& exact, Vector y, Mask& known) {
+  const Vector whole = hn::Round(y);
+  Vector rest = y - whole;
+  const bool is_exact = frame.absolute == 0 && frame.relative == 0;
+  if (frame.has_low) {
+    Vector low = in_ulp(frame, exact, exact.low);
+    if (is_exact) {
+      // However small, the low part must not vanish in the sum.
+      const Vector sticky = hn::MulAdd(hn::Abs(rest), all(0x1p-52), y * all(0x1p-300));
+      low = hn::IfThenZeroElse(exact.low == all(0),
+                               hn::CopySignToAbs(hn::Max(hn::Abs(low), sticky), exact.low));
     }
-
-    Vector steps;
-    Mask steps_known = every(y < all(0x1p54), y + y_low <= steps_per_binade * all(2) + half);
-    if constexpr (kWide) {
-      steps = hn::Abs(g - want);
-      steps_known = every(steps_known, same_sign, g <= steps_per_binade * all(2),
-                          any(g >= steps_per_binade, binade == least_normal));
-    } else {
-      const auto binades = hn::ShiftRight<52>(bits_of(binade) - bits_of(least_normal));
-      const Vector passed = hn::BitCast(kDoubles, binades | bits_of(all(0x1p52))) - all(0x1p52);
-      const Vector place = hn::IfThenElse(flushed_far, steps_per_binade - all(1),
-                                          hn::CopySign(hn::Load(kDoubles, &got.place[i]), result));
-      steps = hn::Abs(place - hn::MulAdd(passed, steps_per_binade, want));
-      steps_known = every(steps_known, any(same_sign, steps > zero));
-    }
-
-    // MPFR's guard bits may not reach `low`, and its error is then the larger.
-    const Vector unseen = hn::IfThenZeroElse(low == zero, all(0x1p-36));
-    Vector ulp = (hn::Abs((g - y) - y_low) + y_radius + unseen) * all(1 + 0x1p-50);
-    const Vector allowed =
-        hn::Max(hn::Max(all(tolerance.ulp), in_ulp(all(tolerance.absolute * frame.unit))),
-                all(tolerance.relative * (1 - 0x1p-50)) * (y - y_radius));
-    // A saturating conversion gives exactly the largest value over much of its range.
-    const Mask in_range = any(high + radius < all(frame.largest),
-                              every(is_exact, high == all(frame.largest), low == zero));
-    Mask settled =
-        every(rounding_known, steps_known, ulp < all(kInfinity), any(high > radius, is_exact),
-              in_range, any(steps <= all(tolerance.steps), ulp < allowed));
-
-    // Results that are simply right: NaN, beyond the range, or flushed.
-    const Vector beyond = hn::IfThenElse(
-        finite, hn::IfThenElse(negative, all(frame.overflow[1]), all(frame.overflow[0])),
-        all(frame.infinite));
-    Mask right = any(every(hn::IsNaN(high), hn::IsNaN(result)),
-                     every(below >= all(frame.limit), result == beyond));
-    if (rules.subnormals != Subnormals::kept) {
-      const Mask want_flushes = every(binade == least_normal, want < steps_per_binade,
-                                      rounding_known, any(high > radius, is_exact));
-      right = any(right, every(want_flushes, result == zero, same_sign));
-      const Mask tiny = hn::Abs(result) * all(frame.unit) < least_normal;
-      const Mask doubtful = rules.subnormals == Subnormals::flushed ? tiny : result == zero;
-      settled = hn::AndNot(hn::AndNot(flushed_far, doubtful), settled);
-    }
-    right = hn::AndNot(hn::IsNaN(low), right);
-
-    steps = hn::IfThenZeroElse(right, hn::IfThenElse(settled, steps, all(kUnsettled)));
-    ulp = hn::IfThenElseZero(hn::AndNot(right, settled), ulp);
-    hn::Store(hn::Max(steps, hn::Load(kDoubles, &out.steps[i])), kDoubles, &out.steps[i]);
-    hn::Store(hn::Max(ulp, hn::Load(kDoubles, &out.ulp[i])), kDoubles, &out.ulp[i]);
+    rest += low;
   }
+  const Vector nearest = hn::Round(rest);
+  if (!is_exact) {
+    const Vector off_grid = hn::Abs(rest - nearest);
+    const Vector room = frame.nearest ? all(0.5) - off_grid : off_grid;
+    known = every(known, any(every(room > in_ulp(frame, exact, exact.radius) + all(kCutUlp),
+                                   exact.high > exact.radius),
+                             exact.radius == all(0)));
+  }
+  const Vector more =
+      frame.nearest ? nearest
+                    : hn::IfThenElse(rounds_outward(frame, exact), hn::Ceil(rest), hn::Floor(rest));
+  const Words binades = hn::ShiftRightSame(bits_of(exact.binade), 53 - frame.format.precision);
+  return binades - words(frame.first_place) +
+         hn::ConvertTo(kIntegers, hn::IfThenElseZero(known, whole + more));
+}
+
+template <bool kWide>
+HWY_INLINE Vector value_at(const Frame& frame, Words place) {
+  if constexpr (kWide) return from_bits(place) * all(frame.unit);
+  // Read with a hidden bit, a subnormal number is halfway to the least normal one.
+  const Vector normal =
+      from_bits(hn::ShiftLeftSame(place, 53 - frame.format.precision) + words(frame.bias));
+  return hn::Min(normal, hn::MulSub(normal, all(2), all(frame.least_normal)));
+}
+
+// Results that have no error to measure: NaN, beyond the range, or flushed.
+HWY_INLINE Mask is_simply_right(const Frame& frame, const Exact& exact, const Given& given) {
+  const Format& format = frame.format;
+  const Words largest = words(format.largest_finite());
+  const Words top = words(format.largest_finite() + (format.has_infinity() ? 1 : 0));
+  const Words beyond =
+      frame.nearest
+          ? top
+          : select(any(exact.high == all(kInfinity), rounds_outward(frame, exact)), top, largest);
+  Mask right = every(exact.below >= all(frame.limit), holds(given.place == beyond));
+  if (frame.subnormals != Subnormals::kept) {
+    right = any(right, every(exact.high + exact.radius < all(frame.least_normal),
+                             any(exact.high > exact.radius, exact.radius == all(0)),
+                             holds(given.place == words(0))));
+  }
+  const Mask is_nan =
+      hn::AndNot(holds(given.place > words(format.sign_bit() - 1)), holds(given.place > top));
+  right = any(hn::AndNot(has_sign(given.flip), right), every(hn::IsNaN(exact.high), is_nan));
+  return hn::AndNot(hn::IsNaN(exact.low), right);
+}
+
+// Where a flushed zero is far from the exact value, it stands for the largest subnormal.
+HWY_INLINE Words after_flushing(const Frame& frame, const Exact& exact, const Given& given,
+                                Mask& known) {
+  const Words least_normal = words(frame.format.least_normal());
+  const Mask is_zero = holds(given.place == words(0));
+  const Mask opposed = has_sign(given.flip);
+  known = hn::AndNot(hn::AndNot(exact.below >= all(frame.least_normal), is_zero), known);
+  if (frame.flushed_sign_is_open) known = hn::AndNot(every(is_zero, opposed), known);
+  if (frame.subnormals == Subnormals::flushed) {
+    known = hn::AndNot(hn::AndNot(is_zero, holds(given.place < least_normal)), known);
+  }
+  return select(hn::AndNot(opposed, is_zero), least_normal - words(1), given.place);
+}
+
+template <bool kWide>
+void sift_as(const Frame frame, const Enclosure& from, const std::byte* got, std::size_t count,
+             Sifted& out) {
+  const Format& format = frame.format;
+  const ResultReader results(got, kWide ? 8 : format.bytes(), count);
+  const bool has_distance = out.distance_unit.has_value();
+  const bool is_blank = out.is_blank;
+  for (std::size_t i = 0; i < count; i += kLanes) {
+    const Exact exact = load_exact(frame, from, i);
+    const Words word = results.at(i);
+    const Vector sign = hn::And(from_bits(hn::ShiftLeftSame(word, 64 - format.width)), all(-0.0));
+    const Given given{hn::AndNot(words(format.sign_bit()), word), hn::Xor(sign, exact.sign)};
+
+    Mask known = exact.high < all(frame.limit);
+    const Vector y = in_ulp(frame, exact, exact.high);
+    const Words want = round_exact(frame, exact, y, known);
+    const Words place = frame.subnormals == Subnormals::kept
+                            ? given.place
+                            : after_flushing(frame, exact, given, known);
+    const Mask opposed = has_sign(given.flip);
+    Words steps = select(opposed, place + want, hn::Abs(place - want));
+    // Opposite zeros are wrong, and a sum that overflows is negative.
+    known = hn::AndNot(any(holds(hn::Max(place, want) > words(format.largest_finite())),
+                           every(opposed, holds(steps < words(1)))),
+                       known);
+
+    const Vector value = hn::Xor(value_at<kWide>(frame, place), given.flip);
+    const Vector gap = hn::Abs((value - exact.high) - exact.low) + exact.radius;
+    Vector ulp = hn::MulAdd(in_ulp(frame, exact, gap), all(1 + kDistanceRounding), all(kCutUlp));
+    Vector distance = all(0);
+    if (has_distance) {
+      distance = ulp * hn::Max(exact.binade * all(frame.to_distance), all(0x1p-980));
+    }
+    known = every(known, ulp < all(kInfinity));
+
+    Mask settled = hn::AndNot(holds(steps > words(frame.steps)), known);
+    if (!hn::AllTrue(kDoubles, settled)) {
+      const Vector allowed = exact.below * all(frame.allowed_relative);
+      Mask within =
+          ulp < hn::Max(all(frame.ulp),
+                        in_ulp(frame, exact, hn::Max(allowed, all(frame.allowed_absolute))));
+      if (has_distance) within = any(within, distance < all(frame.normwise));
+      settled = any(settled, every(known, within));
+    }
+    if (!hn::AllTrue(kDoubles, settled)) {
+      const Mask right = is_simply_right(frame, exact, given);
+      steps = select(settled, steps, select(right, words(0), words(kUnsettled)));
+      ulp = hn::IfThenElseZero(settled, ulp);
+      distance = hn::IfThenElseZero(settled, distance);
+    }
+    if (!is_blank) {
+      steps = hn::Max(steps, hn::Load(kIntegers, &out.steps[i]));
+      ulp = hn::Max(ulp, hn::Load(kDoubles, &out.ulp[i]));
+      if (has_distance) distance = hn::Max(distance, hn::Load(kDoubles, &out.distance[i]));
+    }
+    hn::Store(steps, kIntegers, &out.steps[i]);
+    hn::Store(ulp, kDoubles, &out.ulp[i]);
+    if (has_distance) hn::Store(distance, kDoubles, &out.distance[i]);
+  }
+  out.is_blank = false;
 }
 
 void sift_block(const ResultRules& rules, const Enclosure& exact, const std::byte* got,
                 std::size_t count, const Tolerance& tolerance, Sifted& out) {
-  Decoded decoded;
-  std::fill(&decoded.value[0] + count, &decoded.value[0] + std::min(count + 8, kBlock), 0.0);
-  if (is_wide(*rules.format)) {
-    __builtin_memcpy(decoded.value.data(), got, count * sizeof(double));
-    sift_as<true>(rules, exact, decoded, count, tolerance, out);
-  } else {
-    decode_narrow(*rules.format, got, count, decoded);
-    sift_as<false>(rules, exact, decoded, count, tolerance, out);
-  }
+  const Frame frame(rules, exact, tolerance, out.distance_unit);
+  (is_wide(*rules.format) ? sift_as<true> : sift_as<false>)(frame, exact, got, count, out);
 }
 
-SiftSummary summarise_block(const Sifted& sifted, std::size_t count) {
-  SiftSummary summary;
-  Vector largest = all(0);
-  for (std::size_t i = 0; i < count; i += hn::Lanes(kDoubles)) {
-    const Mask inside = hn::FirstN(kDoubles, count - i);
-    const Vector steps = hn::IfThenElseZero(inside, hn::Load(kDoubles, &sifted.steps[i]));
-    summary.settled.one_step += hn::CountTrue(kDoubles, steps == all(1));
-    summary.settled.two_steps += hn::CountTrue(kDoubles, steps == all(2));
-    summary.further += hn::CountTrue(kDoubles, steps > all(2));
-    summary.unsettled += hn::CountTrue(kDoubles, steps == all(kUnsettled));
-    largest = hn::Max(largest, hn::IfThenElseZero(every(inside, steps < all(kUnsettled)),
-                                                  hn::Load(kDoubles, &sifted.ulp[i])));
+// Zero if one of them is not finite.
+double least_magnitude(const Enclosure& exact, std::size_t count) {
+  Vector least = all(kInfinity);
+  for (std::size_t i = 0; i < count; i += kLanes) {
+    const Vector high = hn::Abs(hn::Load(kDoubles, &exact.high[i]));
+    const Vector finite = hn::IfThenElseZero(high < all(kInfinity), high);
+    least = hn::Min(least, hn::IfThenElse(hn::FirstN(kDoubles, count - i), finite, least));
   }
-  summary.further -= summary.unsettled;
-  summary.settled.ulp = hn::GetLane(hn::MaxOfLanes(kDoubles, largest));
-  return summary;
+  return hn::GetLane(hn::MinOfLanes(kDoubles, least));
 }
 
 }  // namespace
@@ -235,15 +258,20 @@ HWY_AFTER_NAMESPACE();
 namespace ulpgate {
 
 HWY_EXPORT(sift_block);
-HWY_EXPORT(summarise_block);
+HWY_EXPORT(least_magnitude);
 
 void sift(const ResultRules& rules, const Enclosure& exact, const std::byte* got, std::size_t count,
           const Tolerance& tolerance, Sifted& out) {
   HWY_DYNAMIC_DISPATCH(sift_block)(rules, exact, got, count, tolerance, out);
 }
 
-SiftSummary summarise(const Sifted& sifted, std::size_t count) {
-  return HWY_DYNAMIC_DISPATCH(summarise_block)(sifted, count);
+int least_unit(const Format& format, const Enclosure& exact, std::size_t count) {
+  const double high = HWY_DYNAMIC_DISPATCH(least_magnitude)(exact, count);
+  const double least = high * (1 - kDistanceRounding - exact.relative) - exact.absolute;
+  if (!(least > 0)) return format.least_exponent();
+  // A value far beyond the range is measured as its stand-in.
+  const int exponent = std::min(std::ilogb(least) + 1 + exact.scale, format.exponent_limit() + 2);
+  return std::max(exponent - format.precision, format.least_exponent());
 }
 
 }  // namespace ulpgate

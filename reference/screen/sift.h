@@ -1,11 +1,11 @@
-// Compares a block of floating results with their enclosures, in vectors.
+// Compares a block of results with what is known of their exact values, in vectors.
 #pragma once
 
 #include <cstdint>
 #include <optional>
 
 #include "reference/measure.h"
-#include "reference/screen/enclosure.h"
+#include "reference/screen/sifted.h"
 
 namespace ulpgate {
 
@@ -19,33 +19,32 @@ struct Glance {
 // Of each input, over the results glanced at so far.
 using GlancedSteps = BlockOf<std::uint32_t>;
 
-// The common case at its fastest: normal f32 results, rounded to nearest. It raises the entries of
-// `each`, if that is given.
+// glance.cpp. The common case at its fastest: normal f32 results, rounded to nearest. It raises the
+// entries of `each`, if that is given.
 std::optional<Glance> glance_at_f32(const Enclosure& exact, const std::byte* got, std::size_t count,
                                     const Tolerance& tolerance, GlancedSteps* each);
-// Whether each result is its exact value itself, for an enclosure with no radius and no scale.
+
+// identical.cpp
+
+// Whether each f32 or f64 result is its exact value itself, for an enclosure with no radius and no
+// scale.
 bool are_identical(const ResultRules& rules, const Enclosure& exact, const std::byte* got,
                    std::size_t count);
+// The integer results for such an enclosure, saturated. Where a value is not a whole number, the
+// entry is one that differs from the result.
+void integers_of(const Format& format, const Enclosure& exact, const std::byte* got,
+                 std::size_t count, BlockOf<Bits>& out);
+bool are_wanted(const BlockOf<Bits>& want, const std::byte* got, std::size_t bytes,
+                std::size_t count);
 
-// A result is settled if it certainly conforms and its distance in steps is certain.
-inline constexpr double kUnsettled = kInfinity;
+// sift.cpp
 
-// Of each input, over all of its results: its steps or kUnsettled, and a limit on its ulp error.
-struct Sifted {
-  BlockOf<double> steps;
-  BlockOf<double> ulp;
-};
-
-// Raises the entries of `out` to what this column of results gives.
+// Raises the entries of `out` to what this column of floating results gives. The tolerance's
+// `normwise` applies to the distance, if `out` has a unit for that.
 void sift(const ResultRules& rules, const Enclosure& exact, const std::byte* got, std::size_t count,
           const Tolerance& tolerance, Sifted& out);
-
-struct SiftSummary {
-  Glance settled;
-  std::size_t further = 0;  // Settled, but more than two steps off.
-  std::size_t unsettled = 0;
-};
-SiftSummary summarise(const Sifted& sifted, std::size_t count);
+// No more than the ulp_exponent of any exact value.
+int least_unit(const Format& format, const Enclosure& exact, std::size_t count);
 
 inline Bits element(const std::byte* column, std::size_t bytes, std::size_t index) {
   Bits bits = 0;

@@ -70,6 +70,7 @@ struct Derivation {
   bool finite_only = false;
   bool real_result = false;
   bool (*never_finite)(const Point& at) = nullptr;  // Where no finite result is right.
+  bool monotonic = false;  // As a Formula's. It goes without saying if nothing differs elsewhere.
 };
 
 bool has_special(const Point& at) {
@@ -85,9 +86,15 @@ bool has_no_quotient(const Point& at) {
   return has_special(at) || (c == 0 && d == 0);
 }
 
-Derivation not_finite_if(bool (*never_finite)(const Point&), Derivation derivation) {
-  derivation.never_finite = never_finite;
+Derivation monotonic(Derivation derivation) {
+  derivation.monotonic = true;
   return derivation;
+}
+
+// Products and quotients, whose errors follow the sizes of their operands.
+Derivation arithmetic(bool (*never_finite)(const Point&), Derivation derivation) {
+  derivation.never_finite = never_finite;
+  return monotonic(derivation);
 }
 
 Tolerance tolerance_of(const Derivation& derivation, const Costs& costs, Point at) {
@@ -127,7 +134,8 @@ Clause clause_of(const Derivation& derivation, const Format& format, Mode mode) 
                                            ? "otherwise unspecified for infinities and NaNs"
                                            : "unspecified for infinities and NaNs") +
           also(costs.fast, "more where the fast intrinsics' bounds are wider than at 1"),
-      [derivation, costs](const Point& at) { return tolerance_of(derivation, costs, at); }};
+      [derivation, costs](const Point& at) { return tolerance_of(derivation, costs, at); },
+      !costs.fast && (derivation.monotonic || derivation.elsewhere.empty())};
   return clause;
 }
 
@@ -263,8 +271,8 @@ Bound multiply(const Format& format) {
     const bool in_range = size_of(at[0], at[1]) * size_of(at[2], at[3]) < costs.largest / 2;
     return in_range ? Budget{sqrt2 * kProduct} : kOpen;
   };
-  return derived(
-      format, not_finite_if(has_special, {"(ac - bd) + (ad + bc) i", budget, kOfProducts, true}));
+  return derived(format,
+                 arithmetic(has_special, {"(ac - bd) + (ad + bc) i", budget, kOfProducts, true}));
 }
 
 // The addend may cancel the product, but not its error.
@@ -275,25 +283,24 @@ Bound fma(const Format& format) {
     return in_range ? Budget{2, 3 * product + costs.least_normal} : kOpen;
   };
   return derived(
-      format,
-      not_finite_if(
-          has_special,
-          {"two multiply-adds for each part", budget,
-           "the absolute error is in proportion to |z w|; unspecified near overflow", true}));
+      format, arithmetic(has_special,
+                         {"two multiply-adds for each part", budget,
+                          "the absolute error is in proportion to |z w|; unspecified near overflow",
+                          true}));
 }
 
 Bound divide(const Format& format) {
   const auto budget = [](const Costs& costs, const Point& at) {
     return quotient(costs, size_of(at[0], at[1]), size_of(at[2], at[3]));
   };
-  return derived(format, not_finite_if(has_no_quotient<2>, {kAnnexG, budget, kOfQuotients, true}));
+  return derived(format, arithmetic(has_no_quotient<2>, {kAnnexG, budget, kOfQuotients, true}));
 }
 
 Bound real_divided(const Format& format) {
   const auto budget = [](const Costs& costs, const Point& at) {
     return quotient(costs, std::abs(at[0]), size_of(at[1], at[2]));
   };
-  return derived(format, not_finite_if(has_no_quotient<1>, {kAnnexG, budget, kOfQuotients, true}));
+  return derived(format, arithmetic(has_no_quotient<1>, {kAnnexG, budget, kOfQuotients, true}));
 }
 
 Bound divide_by_real(const Format& format) {
@@ -366,8 +373,8 @@ Bound polar(const Format& format) {
   const auto budget = [](const Costs& costs, const Point& at) {
     return std::signbit(at[0]) ? kOpen : wave(costs, 0, at[0], at[1]);
   };
-  return derived(format,
-                 {"r (cos t + i sin t)", budget, "unspecified for a negative modulus", true});
+  return derived(format, monotonic({"r (cos t + i sin t)", budget,
+                                    "unspecified for a negative modulus", true}));
 }
 
 Bound pow(const Format& format) {
@@ -402,9 +409,9 @@ Bound cu_divide(const Format& format) {
     return Budget{sqrt2 * (2 + kProduct + 2 + costs.divide + 1) + 4,
                   costs.flushes ? underflow_over(costs, 1) : 0};
   };
-  return derived(format, not_finite_if(has_no_quotient<2>,
-                                       {"a division that scales both operands by 1 / (|c| + |d|)",
-                                        budget, "unspecified for a quotient near overflow", true}));
+  return derived(format, arithmetic(has_no_quotient<2>,
+                                    {"a division that scales both operands by 1 / (|c| + |d|)",
+                                     budget, "unspecified for a quotient near overflow", true}));
 }
 
 Bound reikna_real_divided(const Format& format) {
@@ -414,16 +421,17 @@ Bound reikna_real_divided(const Format& format) {
       return kOpen;
     return std::abs(at[0]) / divisor < costs.largest / 4 ? Budget{3 + costs.divide + 1} : kOpen;
   };
-  return derived(format, not_finite_if(has_no_quotient<1>,
-                                       {"x conj(z) / norm(z)", budget,
-                                        "unspecified where a square is out of range", true}));
+  return derived(
+      format, arithmetic(has_no_quotient<1>, {"x conj(z) / norm(z)", budget,
+                                              "unspecified where a square is out of range", true}));
 }
 
 Bound reikna_exp(const Format& format) {
   const auto budget = [](const Costs& costs, const Point& at) {
     return at[0] < costs.log_largest - 0x1p-10 ? exponential(costs, at[0], at[1]) : kOpen;
   };
-  return derived(format, {"polar(exp(x), y)", budget, "unspecified where exp(x) overflows", true});
+  return derived(
+      format, monotonic({"polar(exp(x), y)", budget, "unspecified where exp(x) overflows", true}));
 }
 
 Bound reikna_polar(const Format& format) {
