@@ -9,7 +9,9 @@ int too_small(const Format& format) { return format.least_exponent() - kGuardBit
 }  // namespace
 
 Stretch stretch_of(std::span<const Format* const> formats, const Run& run) {
-  Stretch stretch{.first = to_point(formats, run.first), .axis = run.axis};
+  Stretch stretch{.first = to_point(formats, run.first),
+                  .axis = run.axis,
+                  .of_integers = !formats[run.axis]->is_floating()};
   stretch.last = stretch.first;
   stretch.last[run.axis] = to_double(*formats[run.axis], run.at(run.count - 1)[run.axis]);
   return stretch;

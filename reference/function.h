@@ -20,6 +20,7 @@ struct Stretch {
   Point first;
   Point last;
   std::size_t axis;
+  bool of_integers = false;  // The axis has an integer format.
 };
 Stretch stretch_of(std::span<const Format* const> formats, const Run& run);
 using StretchTest = std::function<bool(const Stretch&)>;

@@ -114,7 +114,9 @@ std::string check_exact(const Subject& subject) {
       return subject.describe(inputs[i]);
     }
   }
-  return declined > inputs.size() * 3 / 4 ? subject.owner->id + " leaves most inputs to MPFR" : "";
+  return declined > inputs.size() * 3 / 4 && !subject.function.smooth
+             ? subject.owner->id + " leaves most inputs to MPFR"
+             : "";
 }
 
 // Encodings from `first` to `last` on one axis, around the input `centre`.

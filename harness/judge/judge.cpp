@@ -23,12 +23,12 @@ Judge::Judge(const Referee& referee, const Chunk& chunk, Tally& tally, bool scre
     : referee_(referee), chunk_(chunk), tally_(tally) {
   if (!screen) return;
   const Case& subject = referee.subject();
-  columns_ = std::make_unique<Columns>(referee.arguments());
+  inputs_ = std::make_unique<BlockInputs>(referee.arguments());
   sifted_ = std::make_unique_for_overwrite<Sifted>();
   if (subject.estimator) pointwise_ = std::make_unique<PointwiseJudge>(referee, tally);
   for (std::size_t i = 0; i < referee.results().size(); ++i) {
     screens_.push_back(
-        std::make_unique<Screen>(subject.references[i], *columns_, referee.results()[i],
+        std::make_unique<Screen>(subject.references[i], *inputs_, referee.results()[i],
                                  EstimatedPart{pointwise_ ? &subject.estimator : nullptr, i}));
   }
   joins_segments_ =
@@ -67,7 +67,7 @@ void Judge::next_span() {
   Run seen = span_;
   seen.first = referee_.flushed(span_.first);
   if (seen.first[seen.axis] != span_.first[seen.axis]) seen.stride = 0;
-  columns_->start(seen);
+  inputs_->start(seen);
   for (const auto& screen : screens_) screen->start();
   next_audit_ = Random(chunk_.first_index + judged_).below(std::min(span_.count, kAuditPeriod));
 }
@@ -123,7 +123,7 @@ void Judge::screen(const Block& block) {
     std::size_t reach = block.offset + block.count;
     for (const auto& screen : screens_) reach = std::min(reach, screen->reach(block.offset + done));
     const Block part = part_of(block, done, reach - block.offset - done);
-    columns_->load(part.offset, part.count);
+    inputs_->load(part.offset, part.count);
     for (std::size_t r = 0; r < screens_.size(); ++r) screens_[r]->load(part.got[r]);
     screen_within_pieces(part);
     done += part.count;
@@ -200,13 +200,13 @@ void Judge::sift(const Block& block, const std::optional<Tolerance>& tolerance) 
 void Judge::hold_each_to_its_bound(const Block& block) {
   const double unit = std::ldexp(1, sifted_->distance_unit.value());
   const bool normwise = referee_.subject().normwise;
-  const double* const along = columns_->numbers()[span_.axis];
+  const double* const along = inputs_->numbers()[span_.axis];
   Point point = to_point(referee_.arguments(), span_.first);
   for (std::size_t i = 0; i < block.count; ++i) {
     std::int64_t& steps = sifted_->steps[i];
     // Only the bound of a case with an estimator may leave inputs unmeasured.
     if (steps == kUnsettled || (steps == 0 && !pointwise_)) continue;
-    point[span_.axis] = columns_->span().stride == 0
+    point[span_.axis] = inputs_->span().stride == 0
                             ? to_point(referee_.arguments(), span_.at(block.offset + i))[span_.axis]
                             : along[i];
     const Tolerance tolerance = tolerance_at(referee_.bound(), point);

@@ -55,7 +55,7 @@ class Judge {
   const Referee& referee_;
   const Chunk& chunk_;
   Tally& tally_;
-  std::unique_ptr<Columns> columns_;
+  std::unique_ptr<BlockInputs> inputs_;
   std::vector<std::unique_ptr<Screen>> screens_;  // One for each result, or none.
   std::unique_ptr<Sifted> sifted_;
   std::unique_ptr<PointwiseJudge> pointwise_;  // For what they leave, if the case has an estimator.

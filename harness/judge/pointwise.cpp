@@ -6,7 +6,7 @@
 
 #include "reference/errors.h"
 #include "reference/number_text.h"
-#include "reference/screen/columns.h"
+#include "reference/screen/block_inputs.h"
 
 namespace ulpgate {
 namespace {

@@ -175,15 +175,14 @@ Reference log10() {
 
 Reference unit_modulus() {
   return made({"crr"}, []<class N>(const N* v) {
-    const N kept = if_negative(v[3] - 2 * v[2], N(0.0), N(1));
-    return formulas::scaled(kept, formulas::direction(v[0], v[1]));
+    return formulas::zero_if_negative(v[3] - 2 * v[2], formulas::direction(v[0], v[1]));
   });
 }
 
 Reference recombine() {
   return made({"rc"}, []<class N>(const N* v) {
-    return formulas::scaled(ref::sqrt(if_negative(v[0], N(0.0), v[0])),
-                            formulas::direction(v[1], v[2]));
+    return formulas::zero_if_negative(
+        v[0], formulas::scaled(ref::sqrt(ref::abs(v[0])), formulas::direction(v[1], v[2])));
   });
 }
 

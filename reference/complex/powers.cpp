@@ -1,11 +1,13 @@
 // Reikna's powers, in which zero to the power 0 is 1, and to any other power 0.
 #include <bit>
 #include <cmath>
+#include <numeric>
 
 #include "reference/complex/formulas.h"
 #include "reference/complex/made.h"
 #include "reference/functions/functions.h"
 #include "reference/functions/parts.h"
+#include "reference/vectors.h"
 
 namespace ulpgate::ref::complex {
 namespace {
@@ -67,15 +69,15 @@ Reference reikna_real_pow(const Format& format) {
 }
 
 Function reikna_integer_pow(const Format& result) {
-  return {.bits = [&result](const BitColumns& in, std::size_t count, Bits* out) {
-    for (std::size_t i = 0; i < count; ++i) {
-      // From the top bit down, unlike a kernel.
-      const auto base = static_cast<Bits>(static_cast<std::int32_t>(in[0][i]));
-      Bits power = 1;
-      for (Bits bit = std::bit_floor(in[1][i]); bit != 0; bit >>= 1) {
-        power *= power * ((in[1][i] & bit) != 0 ? base : 1);
-      }
-      out[i] = power & result.mask();
+  return {.bits = [mask = result.mask()](const BitColumns& in, std::size_t count, Bits* out) {
+    std::fill_n(out, count, 1);
+    // From the top bit down, unlike a kernel.
+    for (Bits bit = std::bit_floor(std::reduce(in[1], in[1] + count, Bits{0}, std::bit_or{}));
+         bit != 0; bit >>= 1) {
+      for_each_index(count, [=](std::size_t i) {
+        const auto base = static_cast<Bits>(static_cast<std::int32_t>(in[0][i]));
+        out[i] = out[i] * out[i] * ((in[1][i] & bit) != 0 ? base : 1) & mask;
+      });
     }
   }};
 }

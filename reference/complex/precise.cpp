@@ -62,7 +62,8 @@ bool is_tie(mpfr_srcptr value, const Format& format) {
 }
 
 // A value that is within the formula's error of a short number is taken to be that number. Only a
-// tie would then round wrongly, so a tie is tried again with room for the squares of all arguments.
+// tie would then round wrongly, so a tie is tried again with room for the arguments' squares, and
+// for theirs.
 void ask_formula(const Definition& definition, const MpArguments& in, Latest& out) {
   mpfr_exp_t amplified = 0;
   mpfr_exp_t farthest = 0;
@@ -71,7 +72,8 @@ void ask_formula(const Definition& definition, const MpArguments& in, Latest& ou
     farthest = std::max(farthest, std::abs(mpfr_get_exp(in[i])));
     if (definition.is_power && i > 0) amplified = std::max(amplified, mpfr_get_exp(in[i]));
   }
-  for (const mpfr_prec_t precision : {kWorkingBits, kWorkingBits + 4 * farthest}) {
+  for (const mpfr_prec_t precision :
+       {kWorkingBits, kWorkingBits + 2 * farthest, kWorkingBits + 4 * farthest}) {
     std::vector<Big> arguments(in.size(), Big(0, precision + amplified));
     for (std::size_t i = 0; i < in.size(); ++i) mpfr_set(arguments[i].out(), in[i], MPFR_RNDN);
     std::array<Big, 2> parts;

@@ -1,4 +1,5 @@
 // Bessel functions of whole order: power series, Hankel's expansions, and recurrence between them.
+#include "reference/columns.h"
 #include "reference/errors.h"
 #include "reference/functions/ball.h"
 #include "reference/functions/functions.h"
@@ -218,15 +219,26 @@ Function oscillating(Kind kind, Order order) {
           .latitude = latitude};
 }
 
+// Near zero the value is just to one side of x / 2, which is a tie for half of f32's subnormals.
+Function beside_half(Function function, double side) {
+  function.exact = exact_path([side](double x) {
+    const bool near = std::abs(x) < 0x1p-120 && std::abs(x) > 0x1p-800;
+    return DoubleDouble{x / 2, near ? side * x * 0x1p-200 : NAN};
+  });
+  return function;
+}
+
 }  // namespace
 
 Function j0() { return oscillating(Kind::j, {0}); }
-Function j1() { return oscillating(Kind::j, {1}); }
+Function j1() { return beside_half(oscillating(Kind::j, {1}), -1); }
 Function y0() { return oscillating(Kind::y, {0}); }
 Function y1() { return oscillating(Kind::y, {1}); }
 Function jn() { return oscillating(Kind::j, {}); }
 Function yn() { return oscillating(Kind::y, {}); }
 Function cyl_bessel_i0() { return {.precise = evaluator(Kind::i, {0}), .smooth = everywhere}; }
-Function cyl_bessel_i1() { return {.precise = evaluator(Kind::i, {1}), .smooth = everywhere}; }
+Function cyl_bessel_i1() {
+  return beside_half({.precise = evaluator(Kind::i, {1}), .smooth = everywhere}, 1);
+}
 
 }  // namespace ulpgate::ref

@@ -11,7 +11,7 @@ namespace {
 using OpenCases = Latitude (*)(const Point&);
 
 template <class Definition>
-Function exactly(Definition definition, ExactLoop loop, OpenCases latitude = nullptr) {
+Function exactly(Definition definition, const Pointwise& loop, OpenCases latitude = nullptr) {
   if constexpr (std::is_invocable_v<Definition, mpfr_ptr, const MpArguments&>) {
     return {.precise = definition, .exact = loop, .latitude = latitude};
   } else {
@@ -24,13 +24,13 @@ Function linear(Function function) {
   return function;
 }
 
-Function test(int (*holds)(mpfr_srcptr), ExactLoop loop) {
+Function test(int (*holds)(mpfr_srcptr), const Pointwise& loop) {
   return {.precise = [=](mpfr_ptr out,
                          const MpArguments& in) { return set_exactly(out, holds(in[0]) ? 1 : 0); },
           .exact = loop};
 }
 
-Function comparison(int (*holds)(mpfr_srcptr, mpfr_srcptr), ExactLoop loop) {
+Function comparison(int (*holds)(mpfr_srcptr, mpfr_srcptr), const Pointwise& loop) {
   return {.precise =
               [=](mpfr_ptr out, const MpArguments& in) {
                 return set_exactly(out, holds(in[0], in[1]) ? 1 : 0);

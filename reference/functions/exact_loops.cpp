@@ -4,47 +4,43 @@
 #include <climits>
 #include <cmath>
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "reference/functions/exact_loops.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+#include "reference/columns.h"
 
-HWY_BEFORE_NAMESPACE();
-namespace ulpgate::ref::HWY_NAMESPACE {
+namespace ulpgate::ref {
 namespace {
 
 constexpr double kNan = __builtin_nan("");
 constexpr double kInf = __builtin_inf();
 
-HWY_INLINE Bits bits_of(double x) { return __builtin_bit_cast(Bits, x); }
-HWY_INLINE double from_bits(Bits bits) { return __builtin_bit_cast(double, bits); }
-HWY_INLINE bool finite(double x) { return std::abs(x) < kInf; }
-HWY_INLINE bool regular(double x) { return finite(x) && x != 0; }
-HWY_INLINE DoubleDouble truth(bool value) { return {value ? 1.0 : 0.0}; }
+Bits bits_of(double x) { return __builtin_bit_cast(Bits, x); }
+double from_bits(Bits bits) { return __builtin_bit_cast(double, bits); }
+bool finite(double x) { return std::abs(x) < kInf; }
+bool regular(double x) { return finite(x) && x != 0; }
+DoubleDouble truth(bool value) { return {value ? 1.0 : 0.0}; }
 
 // An overflow of finite operands leaves a NaN in `low`.
-HWY_INLINE DoubleDouble add(double x, double y) {
+DoubleDouble add(double x, double y) {
   const DoubleDouble sum = exact_sum(x, y);
   return {sum.high, finite(x) && finite(y) ? sum.low : 0};
 }
 
-HWY_INLINE DoubleDouble multiply(double x, double y) {
+DoubleDouble multiply(double x, double y) {
   const DoubleDouble product = exact_product(x, y);
   const bool in_range = finite(product.high) && std::abs(product.high) >= 0x1p-960;
   return {product.high, regular(x) && regular(y) ? (in_range ? product.low : kNan) : 0};
 }
 
-HWY_INLINE double rounded_to_odd(DoubleDouble x) {
+double rounded_to_odd(DoubleDouble x) {
   const Bits toward_zero = (bits_of(x.high) ^ bits_of(x.low)) >> 63;
   return x.low == 0 ? x.high : from_bits((bits_of(x.high) - toward_zero) | 1);
 }
 
 // Boldo and Melquiond's sum of three terms. A product that underflows may still be a sticky bit.
-HWY_INLINE DoubleDouble fma(double x, double y, double z) {
+DoubleDouble fma(double x, double y, double z) {
   DoubleDouble product = multiply(x, y);
   const double size = std::abs(product.high);
-  const bool is_sticky = std::isnan(product.low) & (size < 1) & (std::abs(z) > 0x1p-960) &
-                         (size < std::abs(z) * 0x1p-110);
+  const double negligible = std::abs(z) > 0x1p-960 ? std::min(std::abs(z) * 0x1p-110, 1.0) : 0;
+  const bool is_sticky = (std::isnan(product.low) ? size : 1) < negligible;
   product.high = is_sticky ? std::copysign(0x1p-1074, product.high) : product.high;
   product.low = is_sticky ? 0 : product.low;
   const DoubleDouble sum = add(product.high, z);
@@ -53,32 +49,32 @@ HWY_INLINE DoubleDouble fma(double x, double y, double z) {
   return {errors.high == 0 ? sum.high : total.high, std::isnan(errors.high) ? kNan : total.low};
 }
 
-HWY_INLINE DoubleDouble subtract(double x, double y) { return add(x, -y); }
-HWY_INLINE DoubleDouble negate(double x) { return {-x}; }
-HWY_INLINE DoubleDouble fabs(double x) { return {std::abs(x)}; }
-HWY_INLINE DoubleDouble copysign(double x, double y) { return {std::copysign(x, y)}; }
+DoubleDouble subtract(double x, double y) { return add(x, -y); }
+DoubleDouble negate(double x) { return {-x}; }
+DoubleDouble fabs(double x) { return {std::abs(x)}; }
+DoubleDouble copysign(double x, double y) { return {std::copysign(x, y)}; }
 
-HWY_INLINE DoubleDouble fdim(double x, double y) {
+DoubleDouble fdim(double x, double y) {
   const DoubleDouble difference = subtract(x, y);
   return {x <= y ? 0 : difference.high, x <= y ? 0 : difference.low};
 }
 
-HWY_INLINE DoubleDouble fmin(double x, double y) {
+DoubleDouble fmin(double x, double y) {
   return {x == y ? from_bits(bits_of(x) | bits_of(y)) : (x < y || std::isnan(y) ? x : y)};
 }
 
-HWY_INLINE DoubleDouble fmax(double x, double y) { return {-fmin(-x, -y).high}; }
-HWY_INLINE DoubleDouble ceil(double x) { return {std::ceil(x)}; }
-HWY_INLINE DoubleDouble floor(double x) { return {std::floor(x)}; }
-HWY_INLINE DoubleDouble trunc(double x) { return {std::trunc(x)}; }
-HWY_INLINE DoubleDouble rint(double x) { return {std::nearbyint(x)}; }
+DoubleDouble fmax(double x, double y) { return {-fmin(-x, -y).high}; }
+DoubleDouble ceil(double x) { return {std::ceil(x)}; }
+DoubleDouble floor(double x) { return {std::floor(x)}; }
+DoubleDouble trunc(double x) { return {std::trunc(x)}; }
+DoubleDouble rint(double x) { return {std::nearbyint(x)}; }
 
-HWY_INLINE DoubleDouble round(double x) {
+DoubleDouble round(double x) {
   const double whole = std::trunc(x);
   return {whole + std::copysign(std::abs(x - whole) >= 0.5 ? 1.0 : 0.0, x)};
 }
 
-HWY_INLINE DoubleDouble modf_fraction(double x) {
+DoubleDouble modf_fraction(double x) {
   return {std::copysign(std::abs(x) == kInf ? 0 : x - std::trunc(x), x)};
 }
 
@@ -94,7 +90,7 @@ struct Scaled {
   int scale;
 };
 
-HWY_INLINE Scaled scaled(double x) {
+Scaled scaled(double x) {
   const Bits magnitude = bits_of(std::abs(x));
   const Bits scale = std::max<Bits>(magnitude >> 52, 1);
   return {magnitude - ((scale - 1) << 52), static_cast<int>(scale)};
@@ -120,148 +116,116 @@ Division divide_to_nearest(double x, double y) {
   return up ? Division{rest - std::abs(y), (quotient + 1) % 128} : Division{rest, quotient};
 }
 
-HWY_INLINE bool is_divisible(double x, double y) { return finite(x) && std::abs(y) > 0; }
+bool is_divisible(double x, double y) { return finite(x) && std::abs(y) > 0; }
 
-HWY_INLINE DoubleDouble fmod(double x, double y) {
+DoubleDouble fmod(double x, double y) {
   return {is_divisible(x, y) ? std::copysign(divide(x, y).remainder, x) : kNan};
 }
 
-HWY_INLINE DoubleDouble remainder(double x, double y) {
+DoubleDouble remainder(double x, double y) {
   if (!is_divisible(x, y)) return {kNan};
   return {finite(y) ? divide_to_nearest(x, y).remainder * std::copysign(1.0, x) : x};
 }
 
 template <Bits modulus>
-HWY_INLINE DoubleDouble remquo_quotient(double x, double y) {
+DoubleDouble remquo_quotient(double x, double y) {
   if (!is_divisible(x, y) || !finite(y)) return {};
   const auto bits = static_cast<int>(divide_to_nearest(x, y).quotient_bits % modulus);
   return {static_cast<double>(std::signbit(x) == std::signbit(y) ? bits : -bits)};
 }
 
 template <class Float, class Integer>
-HWY_INLINE DoubleDouble nextafter(double x, double y) {
+DoubleDouble nextafter(double x, double y) {
   const auto bits = __builtin_bit_cast(Integer, static_cast<Float>(std::abs(x)));
   const bool outward = x == 0 || (x < y) == (x > 0);
   const double next = __builtin_bit_cast(Float, outward ? bits + 1 : bits - 1);
   return {x == y ? y : (std::isunordered(x, y) ? kNan : std::copysign(next, x == 0 ? y : x))};
 }
 
-HWY_INLINE double normalised(double x) { return std::abs(x) < 0x1p-1022 ? x * 0x1p64 : x; }
+double normalised(double x) { return std::abs(x) < 0x1p-1022 ? x * 0x1p64 : x; }
 
-HWY_INLINE DoubleDouble logb(double x) {
+DoubleDouble logb(double x) {
   const double field = from_bits(bits_of(0x1p52) | bits_of(std::abs(normalised(x))) >> 52) - 0x1p52;
   const double exponent = field - (std::abs(x) < 0x1p-1022 ? 1023 + 64 : 1023);
   return {regular(x) ? exponent : (x == 0 ? -kInf : std::abs(x))};
 }
 
-HWY_INLINE DoubleDouble ilogb(double x) {
+DoubleDouble ilogb(double x) {
   const double special = std::abs(x) == kInf ? double{INT_MAX} : double{INT_MIN};
   return {regular(x) ? logb(x).high : special};
 }
 
-HWY_INLINE DoubleDouble frexp_fraction(double x) {
+DoubleDouble frexp_fraction(double x) {
   return {regular(x) ? from_bits((bits_of(normalised(x)) & ~bits_of(kInf)) | bits_of(0.5)) : x};
 }
 
-HWY_INLINE DoubleDouble frexp_exponent(double x) { return {regular(x) ? logb(x).high + 1 : 0}; }
+DoubleDouble frexp_exponent(double x) { return {regular(x) ? logb(x).high + 1 : 0}; }
 
-HWY_INLINE DoubleDouble ldexp(double x, double n) {
+DoubleDouble ldexp(double x, double n) {
   const double exponent = logb(x).high + n;
   const double power = from_bits(bits_of(exponent + (0x1p52 + 1023)) << 52);
-  const bool in_range = std::abs(exponent) <= 1022;
-  return {regular(x) & in_range ? frexp_fraction(x).high * 2 * power : x,
-          regular(x) & !in_range ? kNan : 0};
+  const double beyond = std::abs(exponent) <= 1022 ? 0 : kNan;
+  return {regular(x) ? frexp_fraction(x).high * 2 * power : x, regular(x) ? beyond : 0};
 }
 
-HWY_INLINE DoubleDouble is_nan(double x) { return truth(std::isnan(x)); }
-HWY_INLINE DoubleDouble is_infinite(double x) { return truth(std::abs(x) == kInf); }
-HWY_INLINE DoubleDouble is_finite(double x) { return truth(finite(x)); }
-HWY_INLINE DoubleDouble sign_bit(double x) { return truth(std::copysign(1.0, x) < 0); }
-HWY_INLINE DoubleDouble equal(double x, double y) { return truth(x == y); }
-HWY_INLINE DoubleDouble not_equal(double x, double y) { return truth(x != y); }
-HWY_INLINE DoubleDouble less(double x, double y) { return truth(x < y); }
-HWY_INLINE DoubleDouble less_equal(double x, double y) { return truth(x <= y); }
-HWY_INLINE DoubleDouble greater(double x, double y) { return truth(x > y); }
-HWY_INLINE DoubleDouble greater_equal(double x, double y) { return truth(x >= y); }
+DoubleDouble is_nan(double x) { return truth(std::isnan(x)); }
+DoubleDouble is_infinite(double x) { return truth(std::abs(x) == kInf); }
+DoubleDouble is_finite(double x) { return truth(finite(x)); }
+DoubleDouble sign_bit(double x) { return truth(std::copysign(1.0, x) < 0); }
+DoubleDouble equal(double x, double y) { return truth(x == y); }
+DoubleDouble not_equal(double x, double y) { return truth(x != y); }
+DoubleDouble less(double x, double y) { return truth(x < y); }
+DoubleDouble less_equal(double x, double y) { return truth(x <= y); }
+DoubleDouble greater(double x, double y) { return truth(x > y); }
+DoubleDouble greater_equal(double x, double y) { return truth(x >= y); }
 
-template <auto operation>
-void loop(const DoubleColumns& in, std::size_t count, double* HWY_RESTRICT high,
-          double* HWY_RESTRICT low) {
-  using Operation = decltype(operation);
-  const double* const x = in[0];
-  const double* const y = in[1];
-  const double* const z = in[2];
-  for (std::size_t i = 0; i < count; ++i) {
-    DoubleDouble value;
-    if constexpr (std::is_invocable_v<Operation, double>) {
-      value = operation(x[i]);
-    } else if constexpr (std::is_invocable_v<Operation, double, double>) {
-      value = operation(x[i], y[i]);
-    } else {
-      value = operation(x[i], y[i], z[i]);
-    }
-    high[i] = value.high;
-    low[i] = value.low;
-  }
-}
-
-void fill_loops(ExactLoops& loops) {
-  loops = {.add = loop<add>,
-           .subtract = loop<subtract>,
-           .multiply = loop<multiply>,
-           .negate = loop<negate>,
-           .fma = loop<fma>,
-           .fabs = loop<fabs>,
-           .copysign = loop<copysign>,
-           .fdim = loop<fdim>,
-           .fmin = loop<fmin>,
-           .fmax = loop<fmax>,
-           .ceil = loop<ceil>,
-           .floor = loop<floor>,
-           .trunc = loop<trunc>,
-           .round = loop<round>,
-           .rint = loop<rint>,
-           .modf_fraction = loop<modf_fraction>,
-           .fmod = loop<fmod>,
-           .remainder = loop<remainder>,
-           .remquo_quotient = loop<remquo_quotient<8>>,
-           .remquo_seven_bits = loop<remquo_quotient<128>>,
-           .nextafter_f32 = loop<nextafter<float, std::uint32_t>>,
-           .nextafter_f64 = loop<nextafter<double, std::uint64_t>>,
-           .logb = loop<logb>,
-           .ilogb = loop<ilogb>,
-           .frexp_fraction = loop<frexp_fraction>,
-           .frexp_exponent = loop<frexp_exponent>,
-           .ldexp = loop<ldexp>,
-           .is_nan = loop<is_nan>,
-           .is_infinite = loop<is_infinite>,
-           .is_finite = loop<is_finite>,
-           .sign_bit = loop<sign_bit>,
-           .equal = loop<equal>,
-           .not_equal = loop<not_equal>,
-           .less = loop<less>,
-           .less_equal = loop<less_equal>,
-           .greater = loop<greater>,
-           .greater_equal = loop<greater_equal>};
+template <auto kOperation>
+Pointwise loop() {
+  return exact_path(
+      [](auto... scalars) -> decltype(kOperation(scalars...)) { return kOperation(scalars...); });
 }
 
 }  // namespace
-}  // namespace ulpgate::ref::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
-namespace ulpgate::ref {
-
-HWY_EXPORT(fill_loops);
 
 const ExactLoops& exact_loops() {
-  static const ExactLoops loops = [] {
-    ExactLoops filled{};
-    HWY_DYNAMIC_DISPATCH(fill_loops)(filled);
-    return filled;
-  }();
+  static const ExactLoops loops{.add = loop<add>(),
+                                .subtract = loop<subtract>(),
+                                .multiply = loop<multiply>(),
+                                .negate = loop<negate>(),
+                                .fma = loop<fma>(),
+                                .fabs = loop<fabs>(),
+                                .copysign = loop<copysign>(),
+                                .fdim = loop<fdim>(),
+                                .fmin = loop<fmin>(),
+                                .fmax = loop<fmax>(),
+                                .ceil = loop<ceil>(),
+                                .floor = loop<floor>(),
+                                .trunc = loop<trunc>(),
+                                .round = loop<round>(),
+                                .rint = loop<rint>(),
+                                .modf_fraction = loop<modf_fraction>(),
+                                .fmod = loop<fmod>(),
+                                .remainder = loop<remainder>(),
+                                .remquo_quotient = loop<remquo_quotient<8>>(),
+                                .remquo_seven_bits = loop<remquo_quotient<128>>(),
+                                .nextafter_f32 = loop<nextafter<float, std::uint32_t>>(),
+                                .nextafter_f64 = loop<nextafter<double, std::uint64_t>>(),
+                                .logb = loop<logb>(),
+                                .ilogb = loop<ilogb>(),
+                                .frexp_fraction = loop<frexp_fraction>(),
+                                .frexp_exponent = loop<frexp_exponent>(),
+                                .ldexp = loop<ldexp>(),
+                                .is_nan = loop<is_nan>(),
+                                .is_infinite = loop<is_infinite>(),
+                                .is_finite = loop<is_finite>(),
+                                .sign_bit = loop<sign_bit>(),
+                                .equal = loop<equal>(),
+                                .not_equal = loop<not_equal>(),
+                                .less = loop<less>(),
+                                .less_equal = loop<less_equal>(),
+                                .greater = loop<greater>(),
+                                .greater_equal = loop<greater_equal>()};
   return loops;
 }
 
 }  // namespace ulpgate::ref
-#endif

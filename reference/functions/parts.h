@@ -49,7 +49,8 @@ inline double least_magnitude(const Stretch& s) {
 inline bool holds_an_integer(const Stretch& s) { return std::ceil(lowest(s)) <= highest(s); }
 // Whether every value that `format` has in the stretch is a multiple of 2^power_of_two.
 inline bool all_multiples(const Stretch& s, const Format& format, int power_of_two) {
-  return least_magnitude(s) >= std::ldexp(1.0, format.precision - 1 + power_of_two);
+  return (s.of_integers && power_of_two <= 0) ||
+         least_magnitude(s) >= std::ldexp(1.0, format.precision - 1 + power_of_two);
 }
 
 }  // namespace ulpgate::ref

@@ -18,7 +18,7 @@ constexpr std::size_t kShortestPiece = 48;
 // A fit costs a batch of estimates for each result, which would settle as many inputs.
 constexpr std::size_t kShortestEstimatedPiece = 4 * kEstimateBatch;
 // An estimate serves as a node if it has this many bits more than the result.
-constexpr int kEstimatedGuardBits = 26;
+constexpr int kEstimatedGuardBits = 20;
 constexpr double kResidualSafety = 8;
 // An envelope is multiplied by up to 2^30, so its stand-ins must lie that much further out.
 constexpr int kEnvelopeMargin = 48;
@@ -28,6 +28,7 @@ using Samples = std::array<Real, kNodes>;
 
 struct Estimated {
   std::array<std::optional<Real>, kNodes> values;  // MPFR gives the others.
+  double error = 0;                                // The greatest of theirs, relatively.
   bool are_final = true;                           // Each is the very value that it would give.
 };
 
@@ -76,9 +77,7 @@ class Fitter {
   explicit Fitter(const FitRequest& request)
       : request_(request),
         margin_(request.envelopes ? kEnvelopeMargin : 0),
-        shortest_(request.estimated.estimator ? kShortestEstimatedPiece : kShortestPiece),
-        node_bits_(request.result->precision +
-                   (request.estimated.estimator ? kEstimatedGuardBits : kGuardBits)) {}
+        shortest_(request.estimated.estimator ? kShortestEstimatedPiece : kShortestPiece) {}
 
   std::vector<Piece> cover() {
     cover(0, request_.segment.count);
@@ -128,7 +127,7 @@ class Fitter {
     if (std::ranges::any_of(samples, [](auto& all) { return all[0].kind != Real::Kind::finite; })) {
       return 1;
     }
-    return approximate(offsets, samples, piece);
+    return approximate(offsets, samples, estimated.error, piece);
   }
 
   Estimated estimate(const Offsets& offsets) const {
@@ -148,12 +147,13 @@ class Fitter {
     (*request_.estimated.estimator)(in, parts.data());
 
     Estimated estimated;
-    const double vaguest = std::ldexp(1, -node_bits_);
+    const double vaguest = std::ldexp(1, -request_.result->precision - kEstimatedGuardBits);
     for (std::size_t j = 0; j < kNodes; ++j) {
       const Estimate node = parts[request_.estimated.index][j];
       if (!(node.error <= vaguest) || std::isnan(node.high)) continue;
       const Real value = or_stand_in(sum_of(node.high, node.low, node.exponent), *request_.result);
       estimated.values[j] = value;
+      estimated.error = std::max(estimated.error, node.error);
       estimated.are_final &= value.is_zero() || is_stand_in(value, *request_.result);
     }
     return estimated;
@@ -179,7 +179,7 @@ class Fitter {
   }
 
   std::size_t approximate(const Offsets& offsets, const std::vector<Samples>& samples,
-                          Piece& piece) const {
+                          double sample_error, Piece& piece) const {
     const Format& result = *request_.result;
     int top = result.least_exponent() - 2 * kEnvelopeMargin;
     for (const Samples& values : samples) {
@@ -210,7 +210,8 @@ class Fitter {
       for (std::size_t j = kFitNodes; j < kNodes; ++j) {
         residual = std::max(residual, std::abs((value_at(polynomial, u[j]) - y[i][j]).high));
       }
-      const double node_error = std::ldexp(1, top - piece.scale - node_bits_);
+      const double node_error = std::ldexp(
+          sample_error + std::ldexp(1, -result.precision - kGuardBits), top - piece.scale);
       polynomial.radius = kResidualSafety * (residual + node_error);
       trim(polynomial, is_wide(result), std::ranges::min(spacing) * 0x1p-27);
       radius += polynomial.radius;
@@ -240,7 +241,6 @@ class Fitter {
   const FitRequest& request_;
   int margin_;
   std::size_t shortest_;
-  int node_bits_;
   std::vector<Piece> pieces_;
 };
 

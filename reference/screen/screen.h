@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "reference/function.h"
-#include "reference/screen/columns.h"
+#include "reference/screen/block_inputs.h"
 #include "reference/screen/sift.h"
 #include "reference/screen/wave.h"
 
@@ -23,7 +23,7 @@ struct Bracket {
 class Screen {
  public:
   // The first two arguments outlive the screen, and so does the estimator.
-  Screen(const Function& function, Columns& inputs, const ResultRules& rules,
+  Screen(const Function& function, BlockInputs& inputs, const ResultRules& rules,
          EstimatedPart estimated = {})
       : function_(function), inputs_(inputs), rules_(rules), estimated_(estimated) {}
 
@@ -55,7 +55,7 @@ class Screen {
   void write_answers();
 
   const Function& function_;
-  Columns& inputs_;
+  BlockInputs& inputs_;
   ResultRules rules_;
   EstimatedPart estimated_;
 

@@ -5,14 +5,14 @@
 
 namespace ulpgate {
 
-// One argument's values along a span; see Columns::start.
+// One argument's values along a span; see BlockInputs::start.
 void write_numbers(const Format& format, Bits first, Bits stride, std::size_t count, double* out);
 void write_encodings(Bits first, Bits stride, std::size_t count, Bits* out);
 
-class Columns {
+class BlockInputs {
  public:
   // The formats outlive this.
-  explicit Columns(std::span<const Format* const> formats) : formats_(formats) {}
+  explicit BlockInputs(std::span<const Format* const> formats) : formats_(formats) {}
 
   // A span is a segment, or several whose values are normal and of one sign. Its stride is zero
   // where flushing makes all of its inputs the same.
