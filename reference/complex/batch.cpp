@@ -3,20 +3,19 @@
 #include <numbers>
 
 #include "reference/complex/batch_loops.h"
-#include "reference/complex/big.h"
+#include "reference/complex/series.h"
 
 namespace ulpgate::ref {
 namespace {
 
-// Each coefficient is the one before it times this, from a first one of 1.
-Series series_of(std::size_t terms, std::size_t wide, Big (*ratio)(const Big& k)) {
-  Series series{.terms = terms, .wide = wide};
+Series series_of(std::size_t terms, std::size_t wide, series::Ratio ratio) {
+  Series made{.terms = terms, .wide = wide};
   Big coefficient(1, 128);
   for (std::size_t k = 0; k < terms; ++k) {
-    series.coefficients[k] = nearest_pair(coefficient.in());
+    made.coefficients[k] = nearest_pair(coefficient.in());
     coefficient = coefficient * ratio(Big(static_cast<double>(k + 1), 128));
   }
-  return series;
+  return made;
 }
 
 // Angles 1/3 apart, from which every other one up to pi/4 is within 1/6.
@@ -29,12 +28,10 @@ struct Constants {
   Batch log_two = constant(log(Big(2, 128), Big(1, 128)).in());
   Batch first_angle = constant(atanpi(Big(kFirstTangent, 128)).in());
   Batch second_angle = constant(atanpi(Big(kSecondTangent, 128)).in());
-  // expm1(x) / x up to 0.35; cos(x) and sin(x) / x in x^2 up to 0.8; atanh(x) / x in x^2 up to
-  // 0.173.
-  Series expm1 = series_of(22, 12, [](const Big& k) { return 1 / (k + 1); });
-  Series cosine = series_of(15, 8, [](const Big& k) { return -1 / (2 * k * (2 * k - 1)); });
-  Series sine = series_of(14, 8, [](const Big& k) { return -1 / (2 * k * (2 * k + 1)); });
-  Series atanh = series_of(20, 10, [](const Big& k) { return (2 * k - 1) / (2 * k + 1); });
+  Series expm1 = series_of(22, 12, series::expm1_over_x);  // For x up to 0.35,
+  Series cosine = series_of(15, 8, series::cosine);  // 0.8,
+  Series sine = series_of(14, 8, series::sine_over_x);  // 0.8,
+  Series atanh = series_of(20, 10, series::atanh_over_x);  // and 0.173.
 };
 
 const Constants& constants() {

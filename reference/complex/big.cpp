@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "reference/complex/series.h"
 #include "reference/functions/parts.h"
 
 namespace ulpgate::ref {
@@ -30,6 +31,18 @@ Big pi_like(const Big& x) {
   Big pi(0, x.precision());
   mpfr_const_pi(pi.out(), MPFR_RNDN);
   return pi;
+}
+
+// At the precision that settles a near tie, MPFR's functions take up to a millisecond on these.
+bool is_tiny(const Big& x) { return mpfr_regular_p(x.in()) && magnitude_below(x.in(), -64); }
+
+// Of a tiny number.
+Big sum(series::Ratio ratio, const Big& x) {
+  Big total(1, x.precision());
+  for (mpfr_prec_t k = x.precision() / -mpfr_get_exp(x.in()); k > 0; --k) {
+    total = 1 + total * x * ratio(Big(static_cast<double>(k), x.precision()));
+  }
+  return total;
 }
 
 }  // namespace
@@ -69,17 +82,22 @@ Big if_smaller(const Big& a, const Big& b, const Big& then, const Big& otherwise
                 a.precision() < b.precision() ? b : a);
 }
 
-Big exp(const Big& x) { return applied(mpfr_exp, x); }
-Big expm1(const Big& x) { return applied(mpfr_expm1, x); }
-Big atanpi(const Big& x) { return over_pi(applied(mpfr_atan, x)); }
+Big exp(const Big& x) { return is_tiny(x) ? 1 + expm1(x) : applied(mpfr_exp, x); }
+Big expm1(const Big& x) { return is_tiny(x) ? x * sum(series::expm1_over_x, x) : applied(mpfr_expm1, x); }
+Big atanpi(const Big& x) { return over_pi(is_tiny(x) ? x * sum(series::atanh_over_x, -(x * x)) : applied(mpfr_atan, x)); }
 Big times_pi(const Big& x) { return x * pi_like(x); }
 Big over_pi(const Big& x) { return x / pi_like(x); }
 
 Big log(const Big& x, const Big& x_less_one) {
+  if (is_tiny(x_less_one)) {
+    const Big ratio = x_less_one / (x_less_one + 2);
+    return 2 * ratio * sum(series::atanh_over_x, ratio * ratio);
+  }
   return mpfr_cmp_d(x.in(), 0.5) < 0 ? applied(mpfr_log, x) : applied(mpfr_log1p, x_less_one);
 }
 
 std::array<Big, 2> cis(const Big& x) {
+  if (is_tiny(x)) return {sum(series::cosine, x * x), x * sum(series::sine_over_x, x * x)};
   std::array<Big, 2> parts{x, x};
   mpfr_sin_cos(parts[1].out(), parts[0].out(), x.in(), MPFR_RNDN);
   return parts;

@@ -175,14 +175,16 @@ Reference log10() {
 
 Reference unit_modulus() {
   return made({"crr"}, []<class N>(const N* v) {
-    return formulas::zero_if_negative(v[3] - 2 * v[2], formulas::direction(v[0], v[1]));
+    const N room = v[3] - 2 * v[2];
+    const auto [x, y] = formulas::direction(v[0], v[1]);
+    return std::array{if_negative(room, N(0.0), x), if_negative(room, N(0.0), y)};
   });
 }
 
 Reference recombine() {
   return made({"rc"}, []<class N>(const N* v) {
-    return formulas::zero_if_negative(
-        v[0], formulas::scaled(ref::sqrt(ref::abs(v[0])), formulas::direction(v[1], v[2])));
+    return formulas::scaled(ref::sqrt(if_negative(v[0], N(0.0), v[0])),
+                            formulas::direction(v[1], v[2]));
   });
 }
 

@@ -26,11 +26,6 @@ Pair<N> scaled(const N& factor, const Pair<N>& z) {
 }
 
 template <class N>
-Pair<N> zero_if_negative(const N& test, const Pair<N>& z) {
-  return {if_negative(test, N(0.0), z[0]), if_negative(test, N(0.0), z[1])};
-}
-
-template <class N>
 N norm(const N& x, const N& y) {
   return x * x + y * y;
 }

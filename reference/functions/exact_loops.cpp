@@ -18,35 +18,36 @@ bool finite(double x) { return std::abs(x) < kInf; }
 bool regular(double x) { return finite(x) && x != 0; }
 DoubleDouble truth(bool value) { return {value ? 1.0 : 0.0}; }
 
+// Products with zero turn an infinity into NaN, where a second test would keep a loop scalar.
 // An overflow of finite operands leaves a NaN in `low`.
 DoubleDouble add(double x, double y) {
   const DoubleDouble sum = exact_sum(x, y);
-  return {sum.high, finite(x) && finite(y) ? sum.low : 0};
+  return {sum.high, finite(x * 0 + y) ? sum.low : 0};
 }
 
 DoubleDouble multiply(double x, double y) {
   const DoubleDouble product = exact_product(x, y);
-  const bool in_range = finite(product.high) && std::abs(product.high) >= 0x1p-960;
-  return {product.high, regular(x) && regular(y) ? (in_range ? product.low : kNan) : 0};
+  const double low = std::abs(product.high + product.low * 0) >= 0x1p-960 ? product.low : kNan;
+  const double lesser = std::abs(x) < std::abs(y) ? x : y;
+  return {product.high, std::abs(lesser + (x * 0 + y * 0)) > 0 ? low : 0};
 }
 
 double rounded_to_odd(DoubleDouble x) {
   const Bits toward_zero = (bits_of(x.high) ^ bits_of(x.low)) >> 63;
-  return x.low == 0 ? x.high : from_bits((bits_of(x.high) - toward_zero) | 1);
+  return std::abs(x.low) > 0 ? from_bits((bits_of(x.high) - toward_zero) | 1) : x.high;
 }
 
 // Boldo and Melquiond's sum of three terms. A product that underflows may still be a sticky bit.
 DoubleDouble fma(double x, double y, double z) {
   DoubleDouble product = multiply(x, y);
-  const double size = std::abs(product.high);
-  const double negligible = std::abs(z) > 0x1p-960 ? std::min(std::abs(z) * 0x1p-110, 1.0) : 0;
-  const bool is_sticky = (std::isnan(product.low) ? size : 1) < negligible;
+  const double declined = std::isnan(product.low) ? std::abs(product.high) + 0x1p-1070 : kInf;
+  const bool is_sticky = declined * 0x1p110 < std::abs(z);
   product.high = is_sticky ? std::copysign(0x1p-1074, product.high) : product.high;
   product.low = is_sticky ? 0 : product.low;
   const DoubleDouble sum = add(product.high, z);
   const DoubleDouble errors = exact_sum(sum.low, product.low);
   const DoubleDouble total = add(sum.high, rounded_to_odd(errors));
-  return {errors.high == 0 ? sum.high : total.high, std::isnan(errors.high) ? kNan : total.low};
+  return {errors.high == 0 ? sum.high : total.high, total.low + errors.high * 0};
 }
 
 DoubleDouble subtract(double x, double y) { return add(x, -y); }
