@@ -3,6 +3,9 @@
 namespace ulpgate {
 namespace {
 
+int working_bits(const Format& format) {
+  return (format.is_floating() ? format.precision : 64) + kGuardBits;
+}
 int too_large(const Format& format) { return format.exponent_limit() + 2; }
 int too_small(const Format& format) { return format.least_exponent() - kGuardBits; }
 
@@ -18,12 +21,17 @@ Stretch stretch_of(std::span<const Format* const> formats, const Run& run) {
 }
 
 Real evaluate(const Evaluator& evaluator, const MpArguments& in, const Format& result, int margin) {
-  const mpfr_prec_t precision = (result.is_floating() ? result.precision : 64) + kGuardBits;
   std::array<mp_limb_t, 2> limbs{};
   mpfr_t out;
-  (mpfr_custom_init_set)(out, MPFR_NAN_KIND, 0, precision, limbs.data());
+  (mpfr_custom_init_set)(out, MPFR_NAN_KIND, 0, working_bits(result), limbs.data());
   const bool inexact = evaluator(out, in) != 0;
   return or_stand_in(to_real(out, inexact), result, margin);
+}
+
+Real as_evaluated(Real value, const Format& result) {
+  const Uint128 lost = value.significand & ~Uint128{0} >> working_bits(result);
+  value.significand += (lost != 0 ? 1 : 0) - lost;
+  return or_stand_in(value, result);
 }
 
 Real or_stand_in(Real value, const Format& result, int margin) {

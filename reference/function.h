@@ -87,6 +87,8 @@ inline constexpr int kGuardBits = 39;
 // binades each way.
 Real evaluate(const Evaluator& evaluator, const MpArguments& in, const Format& result,
               int margin = 0);
+// What that gives for this value.
+Real as_evaluated(Real value, const Format& result);
 Real or_stand_in(Real value, const Format& result, int margin = 0);
 bool is_stand_in(const Real& value, const Format& result, int margin = 0);
 

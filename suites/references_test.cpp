@@ -48,8 +48,7 @@ std::vector<Subject> subjects(const std::string& selector = "*") {
   }
   for (const Case* each : cases) {
     for (std::size_t i = 0; i < each->references.size() && each->inputs.only.empty(); ++i) {
-      // The parts of a complex value come from one evaluation.
-      if (each->references[i].bits || (each->normwise && i > 0)) continue;
+      if (each->references[i].bits) continue;
       all.push_back({each, each->references[i], each->signature.argument_formats(),
                      each->signature.result_formats()[i]});
     }
@@ -240,6 +239,42 @@ std::string check_wave(const Subject& subject, std::size_t count) {
   }
   return checked == 0 && subject.formats.back()->is_floating() ? subject.owner->id + " never waves"
                                                                : "";
+}
+
+bool is_within(const Tolerance& least, const Tolerance& own) {
+  if (least.unmeasured || own.unmeasured) {
+    return least.unmeasured == own.unmeasured && least.any_result == own.any_result;
+  }
+  if (own.steps == kInfinity) return true;
+  return least.steps <= own.steps && least.ulp <= own.ulp && least.absolute <= own.absolute &&
+         least.relative <= own.relative && least.normwise <= own.normwise;
+}
+
+std::string check_monotonic(const Subject& subject, const Bound& bound) {
+  for (const Span& span : spans(subject, 600)) {
+    const Stretch stretch = span.stretch(subject);
+    const std::optional<Tolerance> least = tolerance_over(bound, stretch.first, stretch.last);
+    for (const Bits bits : {span.centre[span.axis], span.at_share(0.3), span.at_share(0.7)}) {
+      const Point point = samples::decoded(subject.formats, span.at(bits));
+      if (least && !is_within(*least, tolerance_at(bound, point))) {
+        return subject.describe(span.at(bits));
+      }
+    }
+  }
+  return "";
+}
+
+TEST(References, AFormulaThatIsCalledMonotonicIsLeastAtAnEnd) {
+  for (const Subject& subject : subjects()) {
+    for (const Clause& clause : subject.owner->cuda ? subject.owner->cuda->bound : Bound{}) {
+      const bool claims = clause.formula && clause.formula->monotonic;
+      EXPECT_EQ(claims ? check_monotonic(subject, {clause}) : "", "");
+    }
+  }
+  const Subject with_poles = subjects("complex/c64/tan").at(0);
+  Clause misdeclared = with_poles.owner->cuda.value().bound.back();
+  misdeclared.formula.value().monotonic = true;
+  EXPECT_NE(check_monotonic(with_poles, {misdeclared}), "");
 }
 
 TEST(References, RoundAlikeAtEveryPrecision) {

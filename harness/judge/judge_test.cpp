@@ -3,6 +3,8 @@
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
+#include <bit>
+#include <cmath>
 #include <cstring>
 
 #include "harness/inputs/plan.h"
@@ -71,17 +73,23 @@ class Results {
     std::size_t index = 0;
     for (const Run& run : chunk_.runs) {
       for (std::size_t i = 0; i < run.count; ++i, ++index) {
-        set(0, index, referee_.assess(run.at(i), {}).want[0]);
+        const Values want = referee_.assess(run.at(i), {}).want;
+        for (std::size_t r = 0; r < columns_.size(); ++r) set(r, index, want[r]);
       }
     }
   }
 
   // Small and large errors, lost signs, zeros, infinities and NaNs.
   void spoil(std::size_t one_in, Random& random) {
-    const Format& format = *referee_.results()[0].format;
     for (std::size_t i = random.below(one_in); i < chunk_.count;
          i += 1 + random.below(2 * one_in)) {
-      const Bits right = get(0, i);
+      const std::size_t result = random.below(columns_.size());
+      const Format& format = *referee_.results()[result].format;
+      const Bits right = get(result, i);
+      if (!format.is_floating()) {
+        set(result, i, right ^ Bits{1} << random.below(format.width));
+        continue;
+      }
       const std::array wrong{neighbour(format, right, random.between(-1, 1)),
                              neighbour(format, right, random.between(-4, 4)),
                              neighbour(format, right, random.between(-9, 9) << random.below(20)),
@@ -89,7 +97,7 @@ class Results {
                              right & format.sign_bit(),
                              (right & format.sign_bit()) | format.infinity(),
                              format.quiet_nan()};
-      set(0, i, wrong[random.below(random.below(4) == 0 ? wrong.size() : 2)] & format.mask());
+      set(result, i, wrong[random.below(random.below(4) == 0 ? wrong.size() : 2)] & format.mask());
     }
   }
 
@@ -116,14 +124,13 @@ void expect_screen_equals_mpfr_for_every_case(std::size_t runs, std::size_t long
     EXPECT_EQ(built[i].error, "") << subject.id;
     if (!built[i].kernel) return;
     const Referee referee = fixtures::referee_for(subject);
-    // An estimator needs no long runs, and MPC is slow.
-    const std::size_t length = subject.estimator ? longest / 10 : longest;
-    Chunk chunk = random_runs(subject, runs, length, i);
-    add_runs_through_specials(subject, length / 4, chunk);
+    // MPC is slow.
+    Chunk chunk = random_runs(subject, subject.estimator ? runs / 3 : runs, longest, i);
+    add_runs_through_specials(subject, longest / (subject.estimator ? 40 : 4), chunk);
     Results results(referee, chunk);
     results.execute(*built[i].kernel);
     Random random(i);
-    if (referee.results()[0].format->is_floating()) results.spoil(4 * length, random);
+    results.spoil(4 * longest, random);
     EXPECT_EQ(text_of(results.judged(true)), text_of(results.judged(false))) << subject.id;
   });
 }
@@ -133,8 +140,41 @@ TEST(FullJudge, ScreenEqualsMpfrForEveryCase) {
   expect_screen_equals_mpfr_for_every_case(40, 4000);
 }
 
+void expect_screen_equals_mpfr_on_every_instruction_set(const Referee& referee, Random& random) {
+  const Case& subject = referee.subject();
+  Chunk chunk = random_runs(subject, subject.estimator ? 10 : 24, 300, random.bits());
+  add_runs_through_specials(subject, subject.estimator ? 10 : 200, chunk);
+  Results results(referee, chunk);
+  results.round_correctly();
+  results.spoil(random.below(2) == 0 ? 3 : 300, random);
+  const std::string truth = text_of(results.judged(false));
+  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    EXPECT_EQ(text_of(results.judged(true)), truth)
+        << subject.id << " on " << hwy::TargetName(target);
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+// Half of the bounds differ from one input to the next.
+Bound any_bound(std::span<const Tolerance> tolerances, Random& random) {
+  const Tolerance one = tolerances[random.below(tolerances.size())];
+  const Tolerance other = tolerances[random.below(tolerances.size())];
+  if (random.below(2) == 0) return {{one}};
+  const auto at = [=](const Point& point) {
+    const auto bits = [](double x) { return std::isnan(x) ? 0 : std::bit_cast<Bits>(x); };
+    return Random(bits(point[0]) ^ bits(point[1])).below(2) == 0 ? one : other;
+  };
+  return {{.formula = Formula{"", at}}};
+}
+
+Flushing any_flushing(Random& random) {
+  const auto policy = static_cast<Subnormals>(random.below(3));
+  return {.policy = policy, .any_way = policy == Subnormals::may_flush && random.below(2) == 0};
+}
+
 // Any function serves as a reference for any format, rounding, policy and bound.
-TEST(Judge, ScreenEqualsMpfrUnderEveryRuleAndInstructionSet) {
+void expect_screen_equals_mpfr_under_every_rule(int trials) {
   const std::array tolerances{Tolerance{},
                               Tolerance{.steps = 2},
                               Tolerance{.ulp = 1.5},
@@ -142,30 +182,54 @@ TEST(Judge, ScreenEqualsMpfrUnderEveryRuleAndInstructionSet) {
                               Tolerance{.relative = 0x1p-21},
                               kUnbounded};
   Random random(7);
-  for (int trial = 0; trial < 6; ++trial) {
-    for (const std::string name : {"exp", "log", "sin", "tan", "sqrt", "hypot", "fdim", "trunc"}) {
+  for (int trial = 0; trial < trials; ++trial) {
+    SCOPED_TRACE(trial);
+    for (const std::string name : {"exp", "log", "sin", "tan", "sqrt", "hypot", "fdim", "trunc",
+                                   "add", "mul", "fma", "cyl_bessel_i1"}) {
       Case subject = case_named((trial % 2 == 0 ? "math/f32/" : "math/f64/") + name);
       subject.rounding = static_cast<Rounding>(random.below(2) == 0 ? 0 : random.below(4));
-      if (trial >= 4) {
+      if (trial % 6 >= 4) {
         subject.signature.results[0].format =
-            std::array{&kF32, &kF16, &kBf16, &kE4m3}[random.below(4)];
+            std::array{&kF32, &kF16, &kBf16, &kE5m2, &kE4m3}[random.below(5)];
       }
-      const Referee referee(subject, {{tolerances[random.below(tolerances.size())]}},
-                            {static_cast<Subnormals>(random.below(3))});
-      Chunk chunk = random_runs(subject, 24, 300, random.bits());
-      add_runs_through_specials(subject, 200, chunk);
-      Results results(referee, chunk);
-      results.round_correctly();
-      results.spoil(random.below(2) == 0 ? 3 : 300, random);
-      const std::string truth = text_of(results.judged(false));
-      for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-        hwy::SetSupportedTargetsForTest(target);
-        EXPECT_EQ(text_of(results.judged(true)), truth)
-            << subject.id << " in trial " << trial << " on " << hwy::TargetName(target);
-      }
-      hwy::SetSupportedTargetsForTest(0);
+      const Bound bound = any_bound(tolerances, random);
+      expect_screen_equals_mpfr_on_every_instruction_set({subject, bound, any_flushing(random)},
+                                                         random);
     }
   }
+}
+
+TEST(Judge, ScreenEqualsMpfrUnderEveryRuleAndInstructionSet) {
+  expect_screen_equals_mpfr_under_every_rule(6);
+}
+TEST(FullJudge, ScreenEqualsMpfrUnderEveryRuleAndInstructionSet) {
+  expect_screen_equals_mpfr_under_every_rule(180);
+}
+
+void expect_complex_screen_equals_mpfr_under_every_rule(int trials) {
+  const std::array tolerances{Tolerance{},
+                              Tolerance{.normwise = 1.5},
+                              Tolerance{.normwise = 3},
+                              Tolerance{.absolute = 0x1p-20, .normwise = 1},
+                              kUnbounded,
+                              kUnmeasured};
+  Random random(8);
+  for (int trial = 0; trial < trials; ++trial) {
+    SCOPED_TRACE(trial);
+    for (const std::string name : {"add", "mul", "div", "sqrt", "exp", "log", "tanh"}) {
+      const Case& subject = case_named((trial % 2 == 0 ? "complex/c64/" : "complex/c128/") + name);
+      const Bound bound = any_bound(tolerances, random);
+      expect_screen_equals_mpfr_on_every_instruction_set({subject, bound, any_flushing(random)},
+                                                         random);
+    }
+  }
+}
+
+TEST(Judge, ComplexScreenEqualsMpfrUnderEveryRuleAndInstructionSet) {
+  expect_complex_screen_equals_mpfr_under_every_rule(6);
+}
+TEST(FullJudge, ComplexScreenEqualsMpfrUnderEveryRuleAndInstructionSet) {
+  expect_complex_screen_equals_mpfr_under_every_rule(120);
 }
 
 TEST(Judge, FindsOneWrongResultAmongMillions) {

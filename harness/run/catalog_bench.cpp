@@ -1,7 +1,12 @@
 // What each case costs: sweeps against logf's, and the screen against MPFR alone.
 #include <benchmark/benchmark.h>
 
+#include <hwy/targets.h>
+
+#include <cmath>
 #include <ctime>
+#include <map>
+#include <numeric>
 
 #include "harness/inputs/plan.h"
 #include "harness/run/kernels.h"
@@ -90,24 +95,84 @@ Chunk thinned(const Chunk& chunk) {
   return some;
 }
 
+// The screen's time, and MPFR's.
+std::array<Cost, 2> deep_costs(const Case& subject) {
+  Meter meter(subject);
+  const Plan plan(subject, Depth::deep, 0);
+  Cost quick;
+  std::array<Cost, 2> costs;
+  if (!meter.runs()) return costs;
+  meter.add(Plan(subject, Depth::quick, 0).chunk(0), true, quick);
+  for (std::size_t i = 1; i <= kDeepChunks; ++i) {
+    const Chunk chunk = plan.chunk(i);
+    meter.add(chunk, true, costs[0]);
+    meter.add(thinned(chunk), false, costs[1]);
+  }
+  return costs;
+}
+
+std::string group_of(const Case& subject) {
+  const std::vector<const Format*> scalars = subject.signature.argument_formats();
+  if (subject.id.starts_with("complex/")) return "complex";
+  if (std::ranges::count(scalars, &kF64) > 0) return "f64";
+  return subject.signature.arguments.size() > 1 ? "several_arguments" : "other";
+}
+
+std::map<std::string, std::vector<double>> logarithms_of_speedups;
+
 void deep(benchmark::State& state, const Case* subject) {
   while (state.KeepRunning()) {
-    Meter meter(*subject);
-    const Plan plan(*subject, Depth::deep, 0);
-    Cost quick;
-    Cost screened;
-    Cost unscreened;
-    if (meter.runs()) meter.add(Plan(*subject, Depth::quick, 0).chunk(0), true, quick);
-    for (std::size_t i = 1; meter.runs() && i <= kDeepChunks; ++i) {
-      const Chunk chunk = plan.chunk(i);
-      meter.add(chunk, true, screened);
-      meter.add(thinned(chunk), false, unscreened);
-    }
+    const auto [screened, unscreened] = deep_costs(*subject);
+    if (screened.inputs == 0) continue;
     report(state, screened);
-    state.counters["quick_ms"] = 1e3 * (quick.device + quick.judge);
-    state.counters["judge_speedup_target_100"] =
+    const double speedup =
         unscreened.judge / unscreened.inputs / (screened.judge / screened.inputs);
+    state.counters["judge_speedup"] = speedup;
+    for (const std::string& group : {group_of(*subject), std::string("all")}) {
+      logarithms_of_speedups[group].push_back(std::log(speedup));
+    }
   }
+}
+
+// Of the cases that ran before it.
+void deep_means(benchmark::State& state) {
+  while (state.KeepRunning()) {
+    for (const auto& [group, logarithms] : logarithms_of_speedups) {
+      const auto count = static_cast<double>(logarithms.size());
+      state.counters[group + "_cases"] = count;
+      state.counters[group + "_target_100"] =
+          std::exp(std::reduce(logarithms.begin(), logarithms.end()) / count);
+    }
+  }
+}
+
+// As on hosts that have only one instruction set each.
+void vectors(benchmark::State& state, const std::string& id) {
+  const Case& subject = fixtures::case_named(id);
+  while (state.KeepRunning()) {
+    for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+      hwy::SetSupportedTargetsForTest(target);
+      const Cost cost = deep_costs(subject)[0];
+      const std::string name = hwy::TargetName(target);
+      state.counters["device_ns_" + name] = 1e9 * cost.device / cost.inputs;
+      state.counters["judge_ns_" + name] = 1e9 * cost.judge / cost.inputs;
+    }
+    hwy::SetSupportedTargetsForTest(0);
+  }
+}
+
+// Threads wait for each other only to fork and to merge a chunk's tally. The cores that this can
+// keep busy are most at risk when the device costs them nothing and the judge is at its quickest.
+void locked_share(benchmark::State& state) {
+  const Cost cost = sweep_cost(fixtures::case_named("math/f32/log"));
+  Tally shared;
+  for (std::uint64_t index = 0; index < Tally::kKeptFailures; ++index) {
+    shared.rank(0, {.index = index, .assessment = {.failed = true}});
+  }
+  const double start = cpu_seconds();
+  while (state.KeepRunning()) shared.merge(shared.fork());
+  const double locked = (cpu_seconds() - start) / static_cast<double>(state.iterations());
+  state.counters["cores_kept_busy_target_16"] = cost.judge / kSweepChunks / locked;
 }
 
 [[maybe_unused]] const bool kRegistered = [] {
@@ -121,6 +186,14 @@ void deep(benchmark::State& state, const Case* subject) {
         ->Iterations(1)
         ->Unit(benchmark::kMillisecond);
   }
+  benchmark::RegisterBenchmark("deep/geometric_means", deep_means)->Iterations(1);
+  for (const std::string id :
+       {"math/f32/log", "math/f64/log", "math/f16/add", "complex/c128/log"}) {
+    benchmark::RegisterBenchmark(("vectors/" + id).c_str(), vectors, id)
+        ->Iterations(1)
+        ->Unit(benchmark::kMillisecond);
+  }
+  benchmark::RegisterBenchmark("locked_share", locked_share);
   return true;
 }();
 

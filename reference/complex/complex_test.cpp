@@ -8,6 +8,7 @@
 #include <cmath>
 #include <ctime>
 
+#include "reference/complex/big.h"
 #include "reference/random.h"
 
 namespace ulpgate::ref::complex {
@@ -110,6 +111,27 @@ TEST(ComplexReferences, FormulasAgreeWithMpcBeyondWhereItIsUsed) {
 // y / (2 sqrt(x)) is half of three least subnormals, and the true part is 2^-2146 of that less.
 TEST(ComplexReferences, ATieInTheFirstTermIsDecidedByTheNext) {
   EXPECT_EQ(encode(kF64, part_at(kSubjects[0], sqrt().parts[1], {1, 3 * 0x1p-1074})), 1U);
+}
+
+TEST(ComplexReferences, SeriesOfTinyNumbersAgreeWithMpfr) {
+  constexpr mpfr_prec_t kBits = 1000;
+  Random random(2);
+  for (int trial = 0; trial < 20; ++trial) {
+    const Big x(std::ldexp(random.uniform(-1, 1), random.between(-600, -65)), kBits);
+    const auto matches = [&](const Big& got, int (*function)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t)) {
+      Big want(0, kBits);
+      function(want.out(), x.in(), MPFR_RNDN);
+      const Big gap = (got - want) / want;
+      return mpfr_zero_p(gap.in()) || mpfr_get_exp(gap.in()) < 8 - kBits;
+    };
+    EXPECT_TRUE(matches(ref::exp(x), mpfr_exp));
+    EXPECT_TRUE(matches(ref::expm1(x), mpfr_expm1));
+    EXPECT_TRUE(matches(ref::log(1 + x, x), mpfr_log1p));
+    EXPECT_TRUE(matches(atanpi(x), mpfr_atanpi));
+    EXPECT_TRUE(matches(cis(x)[0], mpfr_cos));
+    EXPECT_TRUE(matches(cis(x)[1], mpfr_sin));
+    EXPECT_FALSE(matches(x, mpfr_expm1));
+  }
 }
 
 TEST(ComplexReferences, AnExactPowerKeepsToItsSideOfTheCut) {

@@ -230,7 +230,7 @@ std::optional<Bracket> Screen::bracket(std::size_t i) const {
   if (!std::isfinite(high + low + radius)) return std::nullopt;
   const auto end = [&](double side) {
     const DoubleDouble sum = radius == 0 ? DoubleDouble{high, low} : exact_sum(high, low + side);
-    return sum_of(sum.high, sum.low, enclosure_.scale);
+    return as_evaluated(sum_of(sum.high, sum.low, enclosure_.scale), *rules_.format);
   };
   // The sum with `low` is rounded, so the interval is widened by more than that can lose.
   const double reach = radius + (radius + std::abs(low)) * 0x1p-51;

@@ -122,7 +122,9 @@ HWY_INLINE Words round_exact(const Frame& frame, const Exact& exact, Vector y, M
   const Vector more =
       frame.nearest ? nearest
                     : hn::IfThenElse(rounds_outward(frame, exact), hn::Ceil(rest), hn::Floor(rest));
-  const Words binades = hn::ShiftRightSame(bits_of(exact.binade), 53 - frame.format.precision);
+  const Words binades = hn::BitCast(
+      kIntegers,
+      hn::ShiftRightSame(hn::BitCast(kUnsigned, exact.binade), 53 - frame.format.precision));
   return binades - words(frame.first_place) +
          hn::ConvertTo(kIntegers, hn::IfThenElseZero(known, whole + more));
 }

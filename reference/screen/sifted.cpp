@@ -35,8 +35,7 @@ void count_classes(const Sifted& sifted, std::size_t count, SiftSummary& summary
     const Mask settled = every(hn::FirstN(kDoubles, count - i), holds(steps < words(kUnsettled)));
     const Words each = select(settled, classes_of(steps), words(kNoClass));
     least = hn::Min(least, each);
-    hn::StoreU(hn::TruncateTo(narrow, hn::BitCast(hn::RebindToUnsigned<Integers>(), each)), narrow,
-               &classes[i]);
+    hn::StoreU(hn::TruncateTo(narrow, hn::BitCast(kUnsigned, each)), narrow, &classes[i]);
   }
   const hn::ScalableTag<std::uint8_t> bytes;
   const std::size_t end = hwy::RoundUpTo(count, hn::Lanes(bytes));

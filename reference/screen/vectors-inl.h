@@ -24,6 +24,7 @@ using Words = hn::Vec<Integers>;
 using Mask = hn::Mask<Doubles>;
 inline constexpr Doubles kDoubles;
 inline constexpr Integers kIntegers;
+inline constexpr hn::RebindToUnsigned<Integers> kUnsigned;
 inline constexpr std::size_t kLanes = hn::MaxLanes(kDoubles);
 
 HWY_INLINE Vector all(double value) { return hn::Set(kDoubles, value); }
@@ -67,7 +68,7 @@ class ResultReader {
     const auto narrow = bytes_ == 4   ? load<std::uint32_t>(i)
                         : bytes_ == 2 ? hn::PromoteTo(halves, load<std::uint16_t>(i))
                                       : hn::PromoteTo(halves, load<std::uint8_t>(i));
-    return hn::BitCast(kIntegers, hn::PromoteTo(hn::RebindToUnsigned<Integers>(), narrow));
+    return hn::BitCast(kIntegers, hn::PromoteTo(kUnsigned, narrow));
   }
 
  private:

@@ -43,8 +43,9 @@ inline void execute(const Case& subject, const Kernel& kernel, Queue& queue, con
 // Everything that a tally holds, so that two can be compared and their difference read.
 inline std::string text_of(const Tally& tally) {
   const Tally::Counts& counts = tally.counts();
-  std::string text = fmt::format("checked {} failed {} special {}\nsteps {}\n", counts.checked,
-                                 counts.failed, counts.wrong_special, fmt::join(counts.steps, " "));
+  std::string text = fmt::format("checked {} failed {} special {} ulp {}\nsteps {}\n",
+                                 counts.checked, counts.failed, counts.wrong_special,
+                                 tally.max_ulp(), fmt::join(counts.steps, " "));
   for (const Tally::Bin& bin : tally.bins()) {
     if (bin.checked == 0) continue;
     text += fmt::format("bin {} {} {} {:x}\n", bin.checked, bin.max_steps, bin.ulp, bin.digest);
@@ -52,8 +53,9 @@ inline std::string text_of(const Tally& tally) {
   std::vector<Judged> ranked = tally.failures();
   if (tally.largest()) ranked.push_back(*tally.largest());
   for (const Judged& judged : ranked) {
-    text += fmt::format("#{} ({:x}) got {:x}: {} ulp\n", judged.index,
-                        fmt::join(judged.inputs, " "), judged.got[0], judged.assessment.ulp);
+    text += fmt::format("#{} ({:x}) got {:x}: {} ulp, {}\n", judged.index,
+                        fmt::join(judged.inputs, " "), judged.got[0], judged.assessment.ulp,
+                        judged.assessment.error());
   }
   return text;
 }
