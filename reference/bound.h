@@ -23,7 +23,8 @@ struct Tolerance {
   double relative = 0;
   bool any_result = false;  // A result beyond the others, even a NaN, is not judged.
   double normwise = 0;      // In ulp of the result's largest part.
-  bool unmeasured = false;  // The input is only counted: its exact value is not even computed.
+  // The input is only counted, and its exact value not computed. For cases with an estimator.
+  bool unmeasured = false;
 };
 inline constexpr Tolerance kUnbounded{.steps = kInfinity};
 inline constexpr Tolerance kUnspecified{.steps = kInfinity, .any_result = true};

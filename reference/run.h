@@ -21,6 +21,7 @@ struct Run {
   Run part(std::size_t offset, std::size_t length) const {
     return {at(offset), axis, stride, length};
   }
+  Run after(std::size_t length) const { return part(length, count - length); }
 };
 
 // A segment is a run whose axis keeps to one sign and one binade, to zero, to infinity or to NaNs.

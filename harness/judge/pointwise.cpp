@@ -1,11 +1,7 @@
 #include "harness/judge/pointwise.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "reference/errors.h"
-#include "reference/number_text.h"
 #include "reference/screen/block_inputs.h"
 
 namespace ulpgate {
@@ -24,28 +20,24 @@ PointwiseJudge::PointwiseJudge(const Referee& referee, Tally& tally)
   flushes_ = referee.flushed(subnormals) != subnormals;
 }
 
-void PointwiseJudge::add(const Run& inputs, std::uint64_t first_index, std::size_t bin,
-                         const ResultBytes& got) {
-  const bool shares = inputs.count > 1 && !referee_.has_two_readings(inputs.first);
-  const std::optional<Tolerance> common = shares ? referee_.tolerance_over(inputs) : std::nullopt;
-  std::size_t counted = 0;
-  if (common && common->unmeasured && tally_.records_in(bin, first_index).stand(0, 0)) {
-    if (common->any_result) counted = inputs.count;
-    for (Values values{}; counted < inputs.count; ++counted) {
-      for (std::size_t r = 0; r < referee_.results().size(); ++r) {
-        values[r] = element(got[r], referee_.results()[r].format->bytes(), counted);
-      }
-      if (!referee_.is_only_counted(*common, values)) break;
-    }
-  }
-  if (counted == inputs.count) return tally_.count(bin, 0, counted);
-  append(inputs, first_index, bin, got, common);
+void PointwiseJudge::add(const Block& block) {
+  const bool shares = block.count() > 1 && !referee_.has_two_readings(block.inputs.first);
+  const auto common = shares ? referee_.tolerance_over(block.inputs) : std::nullopt;
+  if (common && is_only_counted(block, *common)) return tally_.count(block.bin, 0, block.count());
+  append(block, common);
 }
 
-void PointwiseJudge::append(const Run& inputs, std::uint64_t first_index, std::size_t bin,
-                            const ResultBytes& got, const std::optional<Tolerance>& common) {
+bool PointwiseJudge::is_only_counted(const Block& block, const Tolerance& common) const {
+  if (!common.unmeasured || !tally_.records_in(block.bin, block.index).stand(0, 0)) return false;
+  for (std::size_t i = 0; i < block.count() && !common.any_result; ++i) {
+    if (!referee_.is_only_counted(common, block.got_at(i))) return false;
+  }
+  return true;
+}
+
+void PointwiseJudge::append(const Block& block, const std::optional<Tolerance>& common) {
   const auto arguments = referee_.arguments();
-  const auto results = referee_.results();
+  const auto& [inputs, first_index, bin, results, got] = block;
   for (std::size_t done = 0; done < inputs.count;) {
     const std::size_t count = std::min(inputs.count - done, kEstimateBatch - count_);
     std::fill_n(&bins_[count_], count, bin);
@@ -138,7 +130,7 @@ void PointwiseJudge::judge_one(std::size_t i, std::span<const Estimate> estimate
   if (!certain) {
     tally_.rank(bin, judged);
   } else if (judged.index % kAuditPeriod == 0) {
-    audit(entry);
+    audit_and_rank(entry);
   } else if (tally_.could_rank(bin, judged.index, *certain)) {
     contenders_.push_back(std::move(entry));
   }
@@ -149,7 +141,7 @@ void PointwiseJudge::rank_contenders() {
   const auto rank = [&](Entry* entry) {
     if (entry != nullptr &&
         tally_.could_rank(entry->bin, entry->judged.index, entry->judged.assessment)) {
-      audit(*entry);
+      audit_and_rank(*entry);
     }
   };
   Entry* largest = nullptr;
@@ -172,23 +164,9 @@ void PointwiseJudge::rank_contenders() {
   contenders_.clear();
 }
 
-void PointwiseJudge::audit(Entry& entry) {
-  Judged& judged = entry.judged;
-  const Assessment claim = judged.assessment;
-  const Assessment& truth = judged.assessment = referee_.assess(judged.inputs, judged.got);
-  if (truth.failed != claim.failed || truth.covered_by != claim.covered_by ||
-      truth.special != claim.special || truth.steps != claim.steps || truth.ulp > claim.ulp ||
-      truth.normwise > claim.normwise) {
-    std::vector<std::string> inputs;
-    for (const Format* format : referee_.arguments()) {
-      inputs.push_back(exact_text(*format, judged.inputs[inputs.size()]));
-    }
-    throw RunError(
-        fmt::format("the estimate and MPFR disagree at ({}). This is a fault in ulpgate; --judge "
-                    "mpfr avoids it",
-                    fmt::join(inputs, ", ")));
-  }
-  tally_.rank(entry.bin, judged);
+void PointwiseJudge::audit_and_rank(Entry& entry) {
+  audit(referee_, entry.judged);
+  tally_.rank(entry.bin, entry.judged);
 }
 
 }  // namespace ulpgate

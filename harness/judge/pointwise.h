@@ -1,21 +1,19 @@
 // Judges results by a case's estimator, in batches, whether or not their inputs form runs.
 #pragma once
 
-#include "harness/judge/tally.h"
+#include "harness/judge/block.h"
 #include "reference/screen/gap.h"
 
 namespace ulpgate {
 
 class PointwiseJudge {
  public:
-  using ResultBytes = std::array<const std::byte*, kMaxScalars>;
-
   // Both outlive the judge.
   PointwiseJudge(const Referee& referee, Tally& tally);
 
   // The inputs are part of a segment, and come after all earlier ones.
   // These throw RunError if the audit finds that the estimator and MPFR disagree.
-  void add(const Run& inputs, std::uint64_t first_index, std::size_t bin, const ResultBytes& got);
+  void add(const Block& block);
   // The tally is complete only after this.
   void finish();
 
@@ -25,15 +23,15 @@ class PointwiseJudge {
     std::size_t bin = 0;
   };
 
-  void append(const Run& inputs, std::uint64_t first_index, std::size_t bin, const ResultBytes& got,
-              const std::optional<Tolerance>& common);
+  bool is_only_counted(const Block& block, const Tolerance& common) const;
+  void append(const Block& block, const std::optional<Tolerance>& common);
   void judge_batch();
   Point point_at(std::size_t i) const;
   bool is_flushed(std::size_t i) const;
   Entry entry_at(std::size_t i) const;
   void judge_one(std::size_t i, std::span<const Estimate> estimates);
   void rank_contenders();
-  void audit(Entry& entry);
+  void audit_and_rank(Entry& entry);
 
   const Referee& referee_;
   Tally& tally_;
