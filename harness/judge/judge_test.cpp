@@ -95,6 +95,7 @@ class Results {
                              neighbour(format, right, random.between(-9, 9) << random.below(20)),
                              right ^ format.sign_bit(),
                              right & format.sign_bit(),
+                             ~right & format.sign_bit(),
                              (right & format.sign_bit()) | format.infinity(),
                              format.quiet_nan()};
       set(result, i, wrong[random.below(random.below(4) == 0 ? wrong.size() : 2)] & format.mask());
@@ -103,7 +104,14 @@ class Results {
 
   Tally judged(bool screen) const {
     Tally tally;
-    Judge(referee_, chunk_, tally, screen).judge({columns_.begin(), columns_.end()}, chunk_.count);
+    Judge judge(referee_, chunk_, tally, screen);
+    for (std::size_t done = 0; done < chunk_.count; done += kBlock) {
+      ResultColumns launch;
+      for (const std::vector<std::byte>& column : columns_) {
+        launch.push_back(std::span(column).subspan(column.size() / chunk_.count * done));
+      }
+      judge.judge(launch, std::min(kBlock, chunk_.count - done));
+    }
     return tally;
   }
 
@@ -261,6 +269,40 @@ TEST(Judge, FindsOneWrongResultAmongMillions) {
     ASSERT_EQ(tally.counts().failed, 1U) << id;
     EXPECT_EQ(tally.failures().at(0).index, index);
   }
+}
+
+// The real part is 2^-109 below a tie, and every estimate of it is the tie itself.
+TEST(Judge, EqualEstimatesAreNotTakenForAnExactValue) {
+  const Referee referee = fixtures::referee_for(case_named("complex/c128/sqrt"));
+  Chunk chunk;
+  chunk.add({{from_double(kF64, 1 - 0x1p-53), from_double(kF64, 0x1.2345p-300)}, 1, 1, 300});
+  Results results(referee, chunk);
+  results.round_correctly();
+  EXPECT_EQ(results.judged(true).counts().steps[0], chunk.count);
+}
+
+TEST(Judge, FindsOneFiniteResultWhereNoneMayBe) {
+  const Referee referee = fixtures::referee_for(case_named("complex/c64/mul"));
+  const Bits one = from_double(kF32, 1);
+  Chunk chunk;
+  chunk.add({{one, one, one, one}});
+  chunk.add({{one, kF32.infinity(), one, one}, 0, 1, 3 * kBlock});
+  Results results(referee, chunk);
+  for (std::size_t i = 1; i < chunk.count; ++i) results.set(0, i, kF32.quiet_nan());
+  results.set(1, 0, from_double(kF32, 2));
+  EXPECT_EQ(results.judged(true).counts().failed, 0U);
+  // Past the first launch, the tally has a maximum and whole blocks are only counted.
+  results.set(0, 2 * kBlock + 7, one);
+  EXPECT_EQ(results.judged(true).counts().failed, 1U);
+}
+
+TEST(Judge, AFlushedZeroOfOpenSignIsMeasuredOnTheExactValuesSide) {
+  const Referee referee(case_named("math/f32/log"), {{kUnbounded}},
+                        {.policy = Subnormals::may_flush, .any_way = true});
+  Chunk chunk;
+  chunk.add({{from_double(kF32, 0.6)}, 0, 1, 300});
+  const Results zeros(referee, chunk);
+  EXPECT_EQ(text_of(zeros.judged(true)), text_of(zeros.judged(false)));
 }
 
 TEST(Judge, AuditCatchesAFastPathThatLies) {
