@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <cstdint>
 
 namespace ulpgate {
 
@@ -22,6 +23,13 @@ ULPGATE_INLINE DoubleDouble exact_sum(double a, double b) {
 ULPGATE_INLINE DoubleDouble exact_product(double a, double b) {
   const double product = a * b;
   return {product, __builtin_fma(a, b, -product)};
+}
+
+// A second rounding to fewer bits is then the only one that counts. A NaN in `low` is ignored.
+ULPGATE_INLINE double rounded_to_odd(DoubleDouble x) {
+  const auto bits = __builtin_bit_cast(std::uint64_t, x.high);
+  const std::uint64_t toward_zero = (bits ^ __builtin_bit_cast(std::uint64_t, x.low)) >> 63;
+  return __builtin_fabs(x.low) > 0 ? __builtin_bit_cast(double, (bits - toward_zero) | 1) : x.high;
 }
 
 ULPGATE_INLINE DoubleDouble operator-(DoubleDouble a) { return {-a.high, -a.low}; }

@@ -70,8 +70,8 @@ struct Function {
   // A value with more bits may be rounded to odd at its 100th or later. A NaN in `low` declines the
   // input. A segment with such an end is left to `smooth` or `linear`, or else the input to MPFR.
   Pointwise exact;
-  bool linear =
-      false;  // In each floating argument. It stands for `smooth`, and steers no sampling.
+  // In each floating argument. It stands for `smooth`, but does not steer the sampling.
+  bool linear = false;
 
   std::function<Latitude(const Point&)> latitude;  // Asked only about a result that would fail.
 

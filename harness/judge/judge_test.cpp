@@ -281,6 +281,19 @@ TEST(Judge, EqualEstimatesAreNotTakenForAnExactValue) {
   EXPECT_EQ(results.judged(true).counts().steps[0], chunk.count);
 }
 
+// Both parts overflow, and one has the other sign only between two of a fit's nodes.
+TEST(Judge, SeesAPowerTurnBack) {
+  const Referee referee(case_named("complex/c64/pow"), {{{.normwise = 64}}});
+  const auto bits = [](double x) { return from_double(kF32, x); };
+  Chunk chunk;
+  chunk.add({{bits(0x1.14p100), bits(0x1.3a8ec8p100), bits(2), bits(0x1.eefa7p0)}, 0, 512, 4096});
+  const Values first = referee.assess(chunk.runs[0].first, {}).want;
+  Results results(referee, chunk);
+  for (std::size_t i = 0; i < 2 * chunk.count; ++i) results.set(i % 2, i / 2, first[i % 2]);
+  EXPECT_GT(results.judged(false).counts().failed, 0U);
+  EXPECT_EQ(text_of(results.judged(true)), text_of(results.judged(false)));
+}
+
 TEST(Judge, FindsOneFiniteResultWhereNoneMayBe) {
   const Referee referee = fixtures::referee_for(case_named("complex/c64/mul"));
   const Bits one = from_double(kF32, 1);

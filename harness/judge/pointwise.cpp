@@ -83,7 +83,11 @@ void PointwiseJudge::judge_batch() {
     const Tolerance& tolerance = tolerances_[i];
     if (i == 0 || bins_[i] != bins_[i - 1]) records = tally_.records_in(bins_[i], indices_[i]);
     if (tolerance.unmeasured) {
-      tolerance.any_result&& records.stand(0, 0) ? tally_.count(bins_[i], 0) : judge_one(i, {});
+      if (tolerance.any_result && records.stand(0, 0)) {
+        tally_.count(bins_[i], 0);
+      } else {
+        judge_one(i, {});
+      }
       continue;
     }
     const bool settled =

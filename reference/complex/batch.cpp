@@ -29,8 +29,8 @@ struct Constants {
   Batch first_angle = constant(atanpi(Big(kFirstTangent, 128)).in());
   Batch second_angle = constant(atanpi(Big(kSecondTangent, 128)).in());
   Series expm1 = series_of(22, 12, series::expm1_over_x);  // For x up to 0.35,
-  Series cosine = series_of(15, 8, series::cosine);  // 0.8,
-  Series sine = series_of(14, 8, series::sine_over_x);  // 0.8,
+  Series cosine = series_of(15, 8, series::cosine);        // 0.8,
+  Series sine = series_of(14, 8, series::sine_over_x);     // 0.8,
   Series atanh = series_of(20, 10, series::atanh_over_x);  // and 0.173.
 };
 

@@ -83,8 +83,12 @@ Big if_smaller(const Big& a, const Big& b, const Big& then, const Big& otherwise
 }
 
 Big exp(const Big& x) { return is_tiny(x) ? 1 + expm1(x) : applied(mpfr_exp, x); }
-Big expm1(const Big& x) { return is_tiny(x) ? x * sum(series::expm1_over_x, x) : applied(mpfr_expm1, x); }
-Big atanpi(const Big& x) { return over_pi(is_tiny(x) ? x * sum(series::atanh_over_x, -(x * x)) : applied(mpfr_atan, x)); }
+Big expm1(const Big& x) {
+  return is_tiny(x) ? x * sum(series::expm1_over_x, x) : applied(mpfr_expm1, x);
+}
+Big atanpi(const Big& x) {
+  return over_pi(is_tiny(x) ? x * sum(series::atanh_over_x, -(x * x)) : applied(mpfr_atan, x));
+}
 Big times_pi(const Big& x) { return x * pi_like(x); }
 Big over_pi(const Big& x) { return x / pi_like(x); }
 

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cmath>
 
+#include "reference/bound.h"
 #include "reference/functions/parts.h"
 
 namespace ulpgate::ref {
@@ -88,7 +89,7 @@ void ask_formula(const Definition& definition, const MpArguments& in, Latest& ou
   }
 }
 
-// About how far a result turns about the origin along a stretch, in radians.
+// About how far a result turns about the origin along a stretch, in radians and in one direction.
 double turn_over(const Definition& definition, const Stretch& s) {
   if (!definition.is_power) return definition.angle == s.axis ? width(s) : 0;
   const std::size_t exponent = definition.shape[0] == 'c' ? 2 : 1;
@@ -96,8 +97,15 @@ double turn_over(const Definition& definition, const Stretch& s) {
   const double y = exponent == 2 ? s.first[1] : 0;
   if (s.axis == exponent) return width(s) * std::abs(std::atan2(y, x));
   if (s.axis > exponent) return width(s) * std::abs(std::log(std::hypot(x, y)));
-  const double size = std::abs(s.first[exponent]) + std::abs(s.first[exponent + 1]);
-  return size * width(s) / std::max(least_magnitude(s), std::abs(s.axis == 0 ? y : x));
+  const long double c = s.first[exponent];
+  const long double d = s.first[exponent + 1];
+  const auto turns_back = [&](const Point& z) {
+    return (s.axis == 0 ? d * z[0] - c * y : c * x + d * z[1]) < 0;
+  };
+  // It could cross an axis twice between two nodes.
+  if (turns_back(s.first) != turns_back(s.last)) return kInfinity;
+  return static_cast<double>((std::abs(c) + std::abs(d)) * width(s) /
+                             std::max(least_magnitude(s), std::abs(s.axis == 0 ? y : x)));
 }
 
 }  // namespace

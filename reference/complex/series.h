@@ -1,4 +1,5 @@
-// Power series that start with 1, each given by the ratio of its k-th coefficient to the one before.
+// Power series that start with 1, each given by the ratio of its k-th coefficient to the one
+// before.
 #pragma once
 
 #include "reference/complex/big.h"

@@ -32,11 +32,6 @@ DoubleDouble multiply(double x, double y) {
   return {product.high, std::abs(lesser + (x * 0 + y * 0)) > 0 ? low : 0};
 }
 
-double rounded_to_odd(DoubleDouble x) {
-  const Bits toward_zero = (bits_of(x.high) ^ bits_of(x.low)) >> 63;
-  return std::abs(x.low) > 0 ? from_bits((bits_of(x.high) - toward_zero) | 1) : x.high;
-}
-
 // Boldo and Melquiond's sum of three terms. A product that underflows may still be a sticky bit.
 DoubleDouble fma(double x, double y, double z) {
   DoubleDouble product = multiply(x, y);

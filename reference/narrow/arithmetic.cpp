@@ -79,8 +79,8 @@ class ValueTable {
   Entries entries_;
 };
 
-// An infinity or a NaN has no error.
-ULPGATE_INLINE DoubleDouble sum_of(double x, double y) {
+// An infinity or a NaN has no error, and these sums are too small to overflow.
+ULPGATE_INLINE DoubleDouble small_sum(double x, double y) {
   const DoubleDouble sum = exact_sum(x, y);
   return {sum.high, std::isnan(sum.low) ? 0 : sum.low};
 }
@@ -108,12 +108,9 @@ auto rounding_to(const Format& format) {
   return [least_normal = to_double(format, format.least_normal()),
           largest = to_double(format, format.largest_finite()),
           scale = std::ldexp(1, kF64.precision - format.precision)](DoubleDouble value) {
-    // Rounding to odd first makes the second rounding the only one that counts.
-    const Bits bits = std::bit_cast<Bits>(value.high);
-    const Bits odd = (bits - ((bits ^ std::bit_cast<Bits>(value.low)) >> 63)) | 1;
-    const double size = std::abs(std::bit_cast<double>(value.low != 0 ? odd : bits));
+    const double size = std::abs(rounded_to_odd(value));
     // Its unit in the last place is the format's, in this binade.
-    const double binade = std::bit_cast<double>(bits & kF64.infinity());
+    const double binade = std::bit_cast<double>(std::bit_cast<Bits>(value.high) & kF64.infinity());
     const double anchor =
         scale * (binade > least_normal && binade <= largest ? binade : least_normal);
     const double rounded = (size + anchor) - anchor;
@@ -147,7 +144,7 @@ Function offset_by(int amount) {
               [amount](mpfr_ptr out, const MpArguments& in) {
                 return mpfr_add_si(out, in[0], amount, MPFR_RNDZ);
               },
-          .exact = exact_path([amount](double x) { return sum_of(x, amount); })};
+          .exact = exact_path([amount](double x) { return small_sum(x, amount); })};
 }
 
 Function saturated(const Function& function, const Format& format) {
@@ -163,7 +160,7 @@ Function complex_fma(const Format& format, std::size_t part) {
   // Products of 16-bit values are exact in a double.
   const Pointwise steps = exact_path([rounded = rounding_to(format), sign = part == 0 ? -1.0 : 1.0](
                                          double a, double b, double c, double d, double e) {
-    return sum_of(sign * d * e, rounded(sum_of(a * b, c)));
+    return small_sum(sign * d * e, rounded(small_sum(a * b, c)));
   });
   return {.precise =
               [&format, part](mpfr_ptr out, const MpArguments& in) {

@@ -46,7 +46,8 @@ void Screen::start() {
 
   const bool as_doubles = are_doubles(arguments, span);
   method_ = Method::exact;
-  const bool has_choice = function_.smooth || function_.linear;
+  const bool has_choice =
+      function_.smooth || (function_.linear && arguments[span.axis]->is_floating());
   if (as_doubles && function_.exact && !has_choice) return;
   const Stretch stretch = stretch_of(arguments, span);
   if (as_doubles && function_.exact && prefers_exact_path(stretch)) return;
@@ -82,7 +83,8 @@ bool Screen::prefers_exact_path(const Stretch& stretch) const {
   function_.exact(columns, 2, high.data(), low.data());
   const Run& span = inputs_.span();
   return !std::isunordered(low[0], low[1]) ||
-         first_segment(span, *inputs_.formats()[span.axis]).count < span.count;
+         (span.stride != 0 &&
+          first_segment(span, *inputs_.formats()[span.axis]).count < span.count);
 }
 
 void Screen::start_fitted() {

@@ -159,7 +159,7 @@ inline bool Arithmetic::stays_affine(const Step& step, const Path& path) const {
   }
 }
 
-std::optional<bool> Arithmetic::affine_order(const Step& step, const Path& path) const {
+std::optional<bool> Arithmetic::affine_comparison(const Step& step, const Path& path) const {
   const Value& a = path[step.sources[0]];
   const Value& b = path[step.sources[1]];
   if (step.loop == Loop::equal && a.is_uniform() && b.is_uniform())
@@ -236,7 +236,7 @@ Value Arithmetic::logic(const Step& step, const Path& path) {
 Value Arithmetic::compare(const Step& step, Path& path) {
   const Shape shape = shape_of_sources(step, path);
   if (shape != Shape::varying) {
-    if (const std::optional<bool> holds = affine_order(step, path))
+    if (const std::optional<bool> holds = affine_comparison(step, path))
       return Value::truth(*holds != step.inverted);
   }
   LaneSet holds;

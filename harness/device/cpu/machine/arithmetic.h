@@ -57,7 +57,7 @@ class Arithmetic {
   u64 greatest(const Value& value) const;
   bool is_small(const Value& value) const;
   bool stays_affine(const Step& step, const Path& path) const;
-  std::optional<bool> affine_order(const Step& step, const Path& path) const;
+  std::optional<bool> affine_comparison(const Step& step, const Path& path) const;
   Value thread_index(unsigned axis);
 
   const Dispatch& dispatch_;
