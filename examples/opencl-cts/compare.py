@@ -19,8 +19,12 @@ FUNCTIONS = ["exp", "log", "sin", "erf", "tanh", "atan"]
 class Sweep:
     device: str
     ulp: float
-    argument: float
+    argument: float | None
     seconds: float
+
+    def largest(self, digits: int) -> str:
+        place = "" if self.argument is None else f" at {self.argument:.9g}"
+        return f"{self.ulp:.{digits}f}{place}"
 
 
 def timed(command: list[str]) -> tuple[str, float]:
@@ -51,7 +55,8 @@ def sweep_with_ulpgate(program: str, function: str, device: str, *, whole: bool)
     )
     record = json.loads(output)
     (case,) = record["cases"]
-    argument = float.fromhex(case["worst"]["inputs"][0])
+    # A failure comes before the largest error as `worst`.
+    argument = None if case["failed"] else float.fromhex(case["worst"]["inputs"][0])
     return Sweep(record["environment"]["device_name"], case["max_ulp"], argument, seconds)
 
 
@@ -85,7 +90,7 @@ def main() -> None:
         ratios.append(theirs.seconds / ours.seconds)
         print(
             f"| {function} | {theirs.seconds:.1f} s | {ours.seconds:.1f} s | {ratios[-1]:.1f} "
-            f"| {theirs.ulp:.2f} at {theirs.argument:.9g} | {ours.ulp:.4f} at {ours.argument:.9g} |",
+            f"| {theirs.largest(2)} | {ours.largest(4)} |",
             flush=True,
         )
     mean = statistics.geometric_mean(ratios)
