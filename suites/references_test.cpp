@@ -21,8 +21,8 @@ struct Subject {
   std::vector<const Format*> formats;
   const Format* result;
 
-  Real at(const Values& values) const {
-    return evaluate(function.precise, MpArguments(formats, values), *result);
+  Real at(const Values& values, int margin = 0) const {
+    return evaluate(function.precise, MpArguments(formats, values), *result, margin);
   }
   std::string describe(const Values& values) const {
     std::ostringstream text;
@@ -185,7 +185,10 @@ bool nodes_mislead(const Subject& subject, const Span& span) {
       }
       fit += term;
     }
-    return constant || (std::isfinite(size) && std::abs(fit - value) <= tolerance * size);
+    if (constant) return true;
+    // Next to a zero, the fit is held to the value itself and not to its stand-in.
+    const long double itself = number_of(subject.at(span.at(bits), 200));
+    return std::isfinite(size) && std::abs(fit - itself) <= tolerance * size;
   };
   for (const double share : {0.02, 0.41, 0.9}) {
     if (!is_predicted(span.at_share(share), 0x1p-40L)) return false;

@@ -7,6 +7,7 @@
 #include "reference/columns.h"
 
 namespace ulpgate::ref {
+namespace scalar {  // These hide the references of the same names.
 namespace {
 
 constexpr double kNan = __builtin_nan("");
@@ -181,46 +182,51 @@ Pointwise loop() {
       [](auto... scalars) -> decltype(kOperation(scalars...)) { return kOperation(scalars...); });
 }
 
+ExactLoops all_loops() {
+  return {.add = loop<add>(),
+          .subtract = loop<subtract>(),
+          .multiply = loop<multiply>(),
+          .negate = loop<negate>(),
+          .fma = loop<fma>(),
+          .fabs = loop<fabs>(),
+          .copysign = loop<copysign>(),
+          .fdim = loop<fdim>(),
+          .fmin = loop<fmin>(),
+          .fmax = loop<fmax>(),
+          .ceil = loop<ceil>(),
+          .floor = loop<floor>(),
+          .trunc = loop<trunc>(),
+          .round = loop<round>(),
+          .rint = loop<rint>(),
+          .modf_fraction = loop<modf_fraction>(),
+          .fmod = loop<fmod>(),
+          .remainder = loop<remainder>(),
+          .remquo_quotient = loop<remquo_quotient<8>>(),
+          .remquo_seven_bits = loop<remquo_quotient<128>>(),
+          .nextafter_f32 = loop<nextafter<float, std::uint32_t>>(),
+          .nextafter_f64 = loop<nextafter<double, std::uint64_t>>(),
+          .logb = loop<logb>(),
+          .ilogb = loop<ilogb>(),
+          .frexp_fraction = loop<frexp_fraction>(),
+          .frexp_exponent = loop<frexp_exponent>(),
+          .ldexp = loop<ldexp>(),
+          .is_nan = loop<is_nan>(),
+          .is_infinite = loop<is_infinite>(),
+          .is_finite = loop<is_finite>(),
+          .sign_bit = loop<sign_bit>(),
+          .equal = loop<equal>(),
+          .not_equal = loop<not_equal>(),
+          .less = loop<less>(),
+          .less_equal = loop<less_equal>(),
+          .greater = loop<greater>(),
+          .greater_equal = loop<greater_equal>()};
+}
+
 }  // namespace
+}  // namespace scalar
 
 const ExactLoops& exact_loops() {
-  static const ExactLoops loops{.add = loop<add>(),
-                                .subtract = loop<subtract>(),
-                                .multiply = loop<multiply>(),
-                                .negate = loop<negate>(),
-                                .fma = loop<fma>(),
-                                .fabs = loop<fabs>(),
-                                .copysign = loop<copysign>(),
-                                .fdim = loop<fdim>(),
-                                .fmin = loop<fmin>(),
-                                .fmax = loop<fmax>(),
-                                .ceil = loop<ceil>(),
-                                .floor = loop<floor>(),
-                                .trunc = loop<trunc>(),
-                                .round = loop<round>(),
-                                .rint = loop<rint>(),
-                                .modf_fraction = loop<modf_fraction>(),
-                                .fmod = loop<fmod>(),
-                                .remainder = loop<remainder>(),
-                                .remquo_quotient = loop<remquo_quotient<8>>(),
-                                .remquo_seven_bits = loop<remquo_quotient<128>>(),
-                                .nextafter_f32 = loop<nextafter<float, std::uint32_t>>(),
-                                .nextafter_f64 = loop<nextafter<double, std::uint64_t>>(),
-                                .logb = loop<logb>(),
-                                .ilogb = loop<ilogb>(),
-                                .frexp_fraction = loop<frexp_fraction>(),
-                                .frexp_exponent = loop<frexp_exponent>(),
-                                .ldexp = loop<ldexp>(),
-                                .is_nan = loop<is_nan>(),
-                                .is_infinite = loop<is_infinite>(),
-                                .is_finite = loop<is_finite>(),
-                                .sign_bit = loop<sign_bit>(),
-                                .equal = loop<equal>(),
-                                .not_equal = loop<not_equal>(),
-                                .less = loop<less>(),
-                                .less_equal = loop<less_equal>(),
-                                .greater = loop<greater>(),
-                                .greater_equal = loop<greater_equal>()};
+  static const ExactLoops loops = scalar::all_loops();
   return loops;
 }
 
