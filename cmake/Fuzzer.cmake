@@ -1,7 +1,7 @@
 # The libFuzzer program, from only the sources that the parsers need.
 file(GLOB_RECURSE fuzzed CONFIGURE_DEPENDS harness/device/cpu/*.cpp)
 list(FILTER fuzzed EXCLUDE REGEX "_(test|bench)\\.cpp$")
-foreach(name IN ITEMS bound depth mode mp number_text real version)
+foreach(name IN ITEMS bound depth mode mp number_text real vectors version)
   list(APPEND fuzzed reference/${name}.cpp)
 endforeach()
 foreach(name IN ITEMS csv diff expectation files json junit markdown merge record report speed_report summary
