@@ -19,7 +19,8 @@ target_include_directories(fuzzer PRIVATE "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(fuzzer PRIVATE HWY_COMPILE_ONLY_STATIC)
 set(instruments -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 target_compile_options(fuzzer PRIVATE ${instruments} -O0 -g1 -ffunction-sections)
-target_link_options(fuzzer PRIVATE ${instruments} LINKER:--gc-sections)
+# Otherwise the tables of coverage keep every function alive, and with it what it calls.
+target_link_options(fuzzer PRIVATE ${instruments} LINKER:--gc-sections LINKER:-z,start-stop-gc)
 target_link_libraries(fuzzer PRIVATE ulpgate_options PkgConfig::mpfr PkgConfig::hwy PkgConfig::xxhash
   PkgConfig::zstd fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus
   pugixml::pugixml TBB::tbb)
