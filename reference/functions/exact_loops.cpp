@@ -19,12 +19,7 @@ bool finite(double x) { return std::abs(x) < kInf; }
 bool regular(double x) { return finite(x) && x != 0; }
 DoubleDouble truth(bool value) { return {value ? 1.0 : 0.0}; }
 
-// Products with zero turn an infinity into NaN, where a second test would keep a loop scalar.
-// An overflow of finite operands leaves a NaN in `low`.
-DoubleDouble add(double x, double y) {
-  const DoubleDouble sum = exact_sum(x, y);
-  return {sum.high, finite(x * 0 + y) ? sum.low : 0};
-}
+DoubleDouble add(double x, double y) { return sum_or_special(x, y); }
 
 DoubleDouble multiply(double x, double y) {
   const DoubleDouble product = exact_product(x, y);

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "reference/columns.h"
+#include "reference/functions/exact_loops.h"
 #include "reference/functions/functions.h"
 #include "reference/functions/parts.h"
 
@@ -71,9 +72,7 @@ Function unfused_multiply_add(const Format& format) {
   };
   const auto exact = [narrow = Bits{&format == &kF32}](double x, double y, double z) {
     const double product = narrow != 0 ? static_cast<float>(x * y) : x * y;
-    const DoubleDouble sum = exact_sum(product, z);
-    // An overflow of finite terms leaves a NaN in `low`.
-    return DoubleDouble{sum.high, std::isnan(0 * product + 0 * z) ? 0 : sum.low};
+    return sum_or_special(product, z);
   };
   return {.precise = precise, .exact = exact_path(exact)};
 }

@@ -7,6 +7,7 @@
 
 #include "reference/bound.h"
 #include "reference/columns.h"
+#include "reference/functions/exact_loops.h"
 #include "reference/functions/functions.h"
 #include "reference/functions/instructions.h"
 #include "reference/narrow/narrow.h"
@@ -79,12 +80,6 @@ class ValueTable {
   Entries entries_;
 };
 
-// An infinity or a NaN has no error, and these sums are too small to overflow.
-ULPGATE_INLINE DoubleDouble small_sum(double x, double y) {
-  const DoubleDouble sum = exact_sum(x, y);
-  return {sum.high, std::isnan(sum.low) ? 0 : sum.low};
-}
-
 DoubleDouble exactly_at(const Pointwise& exact, const Point& at) {
   DoubleColumns columns{};
   for (std::size_t i = 0; i < kMaxScalars; ++i) columns[i] = &at[i];
@@ -144,7 +139,7 @@ Function offset_by(int amount) {
               [amount](mpfr_ptr out, const MpArguments& in) {
                 return mpfr_add_si(out, in[0], amount, MPFR_RNDZ);
               },
-          .exact = exact_path([amount](double x) { return small_sum(x, amount); })};
+          .exact = exact_path([amount](double x) { return ref::sum_or_special(x, amount); })};
 }
 
 Function saturated(const Function& function, const Format& format) {
@@ -160,7 +155,7 @@ Function complex_fma(const Format& format, std::size_t part) {
   // Products of 16-bit values are exact in a double.
   const Pointwise steps = exact_path([rounded = rounding_to(format), sign = part == 0 ? -1.0 : 1.0](
                                          double a, double b, double c, double d, double e) {
-    return small_sum(sign * d * e, rounded(small_sum(a * b, c)));
+    return ref::sum_or_special(sign * d * e, rounded(ref::sum_or_special(a * b, c)));
   });
   return {.precise =
               [&format, part](mpfr_ptr out, const MpArguments& in) {

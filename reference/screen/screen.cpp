@@ -44,17 +44,19 @@ void Screen::start() {
   whole.kind = Piece::Kind::enclosed;
   if (function_.bits) return;
 
-  const bool as_doubles = are_doubles(arguments, span);
   method_ = Method::exact;
+  if (!are_doubles(arguments, span)) {
+    whole.kind = Piece::Kind::unscreened;
+    return;
+  }
   const bool has_choice =
       function_.smooth || (function_.linear && arguments[span.axis]->is_floating());
-  if (as_doubles && function_.exact && !has_choice) return;
+  if (function_.exact && !has_choice) return;
   const Stretch stretch = stretch_of(arguments, span);
-  if (as_doubles && function_.exact && prefers_exact_path(stretch)) return;
+  if (function_.exact && prefers_exact_path(stretch)) return;
 
   method_ = Method::fitted;
   whole.kind = Piece::Kind::unscreened;
-  if (!as_doubles) return;
   const double x = stretch.first[span.axis];
   const bool moves = span.count > 1 && std::isfinite(x);
   const double spacing = moves ? to_double(*arguments[span.axis], span.at(1)[span.axis]) - x : 0;
